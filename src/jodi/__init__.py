@@ -1,0 +1,27 @@
+"""Jodi judges whether an English and an Indic sentence say the same thing."""
+
+import os
+from importlib import import_module
+from typing import Any
+
+# The Hugging Face libraries read these on import. Jodi sends no usage data, and asks for no remote jobs.
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("HF_UPDATE_DOWNLOAD_COUNTS", "0")
+os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
+
+# Imported on first use, so that `jodi --help` does not wait for torch.
+_HOMES = {
+    "JodiError": "jodi.errors",
+    "Scorer": "jodi.scoring.scorer",
+    "evaluate": "jodi.report.compare",
+    "predict": "jodi.training.predict",
+    "publish": "jodi.hub.publish",
+    "train": "jodi.training.train",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'jodi' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

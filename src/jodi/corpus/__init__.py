@@ -1,0 +1,1 @@
+"""Reading, de-duplicating and splitting sentence pairs. Nothing here imports torch."""

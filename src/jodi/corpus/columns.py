@@ -1,0 +1,142 @@
+"""Find which columns hold the two sentences, the label and the group."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import chain, islice
+
+from jodi.corpus.table import Record, Table
+from jodi.errors import JodiError, suggestion
+from jodi.text.languages import ENGLISH, HINDI, Language, find_language, language_named
+from jodi.text.scripts import dominant_script
+
+_SRC_NAMES = {"src", "source", "original", "input", "1", "a"}
+_TGT_NAMES = {"tgt", "trg", "target", "translation", "translated", "output", "2", "b", "indic"}
+_FILLER = re.compile(r"^(?:sentence|sent|text|segment)[ _-]?|[ _-]?(?:sentence|sent|text|segment)s?$")
+_NOT_PROSE = re.compile(r"\s*(?:\w+://\S*|\S*[\d_]\S*)\s*")
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """A column is a header name or a number from 1. `language` picks among several Indic columns."""
+
+    language: str | None = None
+    src_column: str | None = None
+    tgt_column: str | None = None
+    skip_broken_rows: bool = False
+
+    def is_header(self, cells: list[str]) -> bool:
+        """Both sides must be named, so that a first pair such as `Hindi`, `हिंदी` stays a pair."""
+        names = {cell.casefold() for cell in cells}
+        chosen = (self.src_column, self.tgt_column)
+        if any(column and not column.isdecimal() and column.casefold() in names for column in chosen):
+            return True
+        roles = [role for cell in cells if (role := _role(cell))]
+        # `translation`, `अनुवाद` has one role, and `source`, `target` has two.
+        return len(set(roles)) >= 2
+
+
+@dataclass(frozen=True)
+class Columns:
+    src: int
+    tgt: int
+    label: int | None = None
+    group: int | None = None
+    document: int | None = None
+    kind: int | None = None
+
+
+def find_columns(table: Table, options: ReadOptions) -> Columns:
+    """The columns as the file names or orders them: `src` is not always the English one."""
+    names = [name.casefold() for name in table.columns or []]
+    head = peek(table)
+    width = len(names) or (len(head[0].cells) if head else 2)
+    src = _chosen(table, options.src_column, names, width)
+    tgt = _chosen(table, options.tgt_column, names, width)
+    if src is None or tgt is None:
+        found = _by_name(table, names, options) if names else _by_content(head, width)
+        src, tgt = (found[0] if src is None else src), (found[1] if tgt is None else tgt)
+    if src is None or tgt is None or src == tgt:
+        listing = f"the columns {', '.join(table.columns)}" if table.columns else f"{width} unnamed columns"
+        raise JodiError(
+            f"{table.name} has {listing}, and Jodi cannot tell which two hold the sentences. "
+            "Name them `src` and `tgt`, or give --src-column and --tgt-column."
+        )
+
+    def place(*wanted: str) -> int | None:
+        return next((names.index(name) for name in wanted if name in names), None)
+
+    document = place("doc_id", "document", "chapter")
+    return Columns(src, tgt, place("label", "labels"), place("group"), document, place("kind"))
+
+
+def is_reversed(table: Table, columns: Columns) -> bool:
+    """Whether the English sentence is in the `tgt` column."""
+    head = peek(table)
+    return column_script(head, columns.tgt) == "Latin" and column_script(head, columns.src) not in {
+        "Latin",
+        None,
+    }
+
+
+def peek(table: Table) -> list[Record]:
+    """The first sound records, which stay in the table."""
+    head = list(islice(table.records, 200))
+    table.records = chain(head, table.records)
+    return [record for record in head if not record.problem and not record.is_blank]
+
+
+def column_script(records: list[Record], column: int) -> str | None:
+    """The script of most of a column's cells, or None where they are ids, links or numbers."""
+    cells = [str(record.cells[column] or "")[:500] for record in records]
+    scripts = Counter(None if _NOT_PROSE.fullmatch(cell) else dominant_script(cell) for cell in cells if cell)
+    return max(scripts, key=scripts.__getitem__, default=None)
+
+
+def _role(name: str) -> str | Language | None:
+    lowered = name.strip().casefold()
+    bare = re.sub(r"\s*\(.*\)$", "", _FILLER.sub("", lowered))
+    # `1` and `a` name a side only as in `sentence1` and `text_a`.
+    if len(bare) == 1 and bare == lowered:
+        return None
+    return "src" if bare in _SRC_NAMES else "tgt" if bare in _TGT_NAMES else language_named(bare)
+
+
+def _chosen(table: Table, column: str | None, names: list[str], width: int) -> int | None:
+    if column is None:
+        return None
+    if column.casefold() in names:
+        return names.index(column.casefold())
+    if column.isdecimal() and 1 <= int(column) <= width:
+        return int(column) - 1
+    raise JodiError(
+        f"{table.name} has no column {column}.{suggestion(column, names)} "
+        f"Give a name from its header, or a number from 1 to {width}."
+    )
+
+
+def _by_name(table: Table, names: list[str], options: ReadOptions) -> tuple[int | None, int | None]:
+    places: dict[str | Language, int] = {}
+    for place, name in enumerate(names):
+        if role := _role(name):
+            places.setdefault(role, place)
+    if "src" in places and "tgt" in places:
+        return places["src"], places["tgt"]
+    indic = [role for role in places if isinstance(role, Language) and role != ENGLISH]
+    wanted = find_language(options.language) if options.language else indic[0] if len(indic) == 1 else HINDI
+    if indic and wanted not in indic:
+        raise JodiError(
+            f"{table.name} has no {wanted.name} text, only {', '.join(known.name for known in indic)}. "
+            "Choose one with --language."
+        )
+    return places.get(ENGLISH, places.get("src")), places.get(wanted, places.get("tgt"))
+
+
+def _by_content(head: list[Record], width: int) -> tuple[int | None, int | None]:
+    if width == 2:
+        return 0, 1
+    scripts = {column: script for column in range(width) if (script := column_script(head, column))}
+    if len(scripts) == 2:
+        first, second = scripts
+        return first, second
+    return None, None

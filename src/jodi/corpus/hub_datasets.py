@@ -1,0 +1,103 @@
+"""Download one split of a Hub dataset.
+
+Jodi reads the files itself, because the `csv` loader of `datasets` corrupts sentences.
+"""
+
+from pathlib import Path
+from typing import Any
+
+import httpx2
+from huggingface_hub import DatasetCard, hf_hub_download, snapshot_download
+from huggingface_hub.errors import EntryNotFoundError, HfHubHTTPError, LocalEntryNotFoundError
+from huggingface_hub.utils import filter_repo_objects  # type: ignore[attr-defined]
+
+from jodi.corpus.formats import DATA_SUFFIXES
+from jodi.corpus.table import suffix_of
+from jodi.errors import JodiError, suggestion
+from jodi.text.languages import HINDI, Language, find_language
+
+BPCC = "ai4bharat/BPCC"
+_OWN_DATA = "Or use your own sentence pairs: add --data FILE."
+
+
+def download_dataset(source: str, language_name: str | None) -> list[Path]:
+    """`source` is `USER/NAME[:CONFIG[:SPLIT]]`. What it leaves out follows from the language."""
+    repo, config, split = [*source.split(":"), "", ""][:3]
+    language = find_language(language_name) if language_name else HINDI
+    if repo.casefold() == BPCC.casefold():
+        config = config or "bpcc-seed-latest"
+    try:
+        patterns = _patterns(repo, config, split, language)
+        folder = Path(snapshot_download(repo, repo_type="dataset", allow_patterns=patterns))
+    except (OSError, httpx2.HTTPError) as error:
+        raise _explained(repo, error) from error
+    names = sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
+    files = [folder / name for name in filter_repo_objects(names, allow_patterns=patterns)]
+    files = [path for path in files if suffix_of(path) in DATA_SUFFIXES]
+    if not files:
+        raise JodiError(
+            f"The Hub dataset {repo} has no data file that matches {', '.join(patterns)}. "
+            f"Name a split as {repo}:CONFIG:SPLIT. {_OWN_DATA}"
+        )
+    return files
+
+
+def _patterns(repo: str, config: str, split: str, language: Language) -> list[str]:
+    """The split's files, as the dataset's card lists them or else as their names suggest."""
+    try:
+        card = DatasetCard.load(Path(hf_hub_download(repo, "README.md", repo_type="dataset")))
+        configs = {entry["config_name"]: entry for entry in card.data.get("configs") or []}
+    except LocalEntryNotFoundError:
+        raise
+    except EntryNotFoundError:
+        configs = {}
+    if not configs:
+        return [f"{config}/*{split or 'train'}*" if config else f"*{split or 'train'}*"]
+    short = language.short_code
+    usual = [short, f"en-{short}", f"{short}-en", language.flores_code, language.code, "default"]
+    entry = configs[_pick(repo, "config", config, usual, list(configs))]
+    splits = _splits(entry.get("data_files") or "*train*")
+    paths = splits[_pick(repo, "split", split, [language.flores_code, "train"], list(splits))]
+    folder = f"{entry['data_dir']}/" if entry.get("data_dir") else ""
+    return [folder + path for path in paths]
+
+
+def _splits(data_files: Any) -> dict[str, list[str]]:
+    entries = data_files if isinstance(data_files, list) else [data_files]
+    if not isinstance(entries[0], dict):
+        return {"train": entries}
+    return {
+        entry["split"]: entry["path"] if isinstance(entry["path"], list) else [entry["path"]]
+        for entry in entries
+    }
+
+
+def _pick(repo: str, what: str, given: str, usual: list[str], offered: list[str]) -> str:
+    for name in [given] if given else usual:
+        if name in offered:
+            return name
+    if what == "config" and not given and len(offered) == 1:
+        return offered[0]
+    wanted = given or usual[0]
+    raise JodiError(
+        f"The Hub dataset {repo} has no {what} {wanted}.{suggestion(wanted, offered)} It has "
+        f"{', '.join(offered[:30])}. Name one as {repo}:CONFIG:SPLIT."
+    )
+
+
+def _explained(repo: str, error: Exception) -> JodiError:
+    cause = error.__cause__ if isinstance(error, LocalEntryNotFoundError) and error.__cause__ else error
+    status = cause.response.status_code if isinstance(cause, HfHubHTTPError) else None
+    access = (
+        f"To get access, sign in and accept its terms at https://huggingface.co/datasets/{repo}, "
+        "then run `hf auth login` or set HF_TOKEN."
+    )
+    if repo.casefold() == BPCC.casefold():
+        failure = f"the Hub answered {status}" if status else "the Hub cannot be reached"
+        return JodiError(f"Cannot download {repo}, which is gated: {failure}.\n{access}\n{_OWN_DATA}")
+    if status in {401, 403, 404}:
+        return JodiError(
+            f"{repo} is not a file or folder here, nor a Hub dataset that you can read (the Hub answered "
+            f"{status}). It may be gated.\n{access}\n{_OWN_DATA}"
+        )
+    return JodiError(f"{repo} is not a file or folder here, and the Hub cannot be reached: {cause}\n{_OWN_DATA}")

@@ -1,0 +1,115 @@
+"""The one reader of sentence pairs."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from jodi.corpus.columns import Columns, ReadOptions, find_columns, is_reversed, peek
+from jodi.corpus.formats import open_aligned, open_table
+from jodi.corpus.sources import AlignedFiles, Source, resolve
+from jodi.corpus.table import NOT_UTF8, SAVE_AS_UTF8, Record, Table
+from jodi.errors import JodiError
+
+__all__ = ["MAX_CHARACTERS", "Pair", "ReadOptions", "open_part", "read_pairs", "sentences_of"]
+
+MAX_CHARACTERS = 10_000
+_LABELS = {
+    **dict.fromkeys(("1", "1.0", "1,0", "true", "yes", "translation"), 1),
+    **dict.fromkeys(("0", "0.0", "0,0", "false", "no", "mismatch"), 0),
+}
+
+
+class Pair(NamedTuple):
+    """`src` is the English side. `label` is None in a file without labels, whose pairs are all true."""
+
+    src: str
+    tgt: str
+    label: int | None = None
+    group: str = ""
+    document: str = ""
+    kind: str = ""
+
+
+def read_pairs(
+    sources: Iterable[Source], options: ReadOptions | None = None, dropped: Counter[str] | None = None
+) -> Iterator[Pair]:
+    """Stream every source's pairs. Each row that gives none is counted in `dropped`, by reason."""
+    options = options or ReadOptions()
+    dropped = Counter() if dropped is None else dropped
+    parts = [part for source in sources for part in resolve(source, options.language)]
+    for number, part in enumerate(parts):
+        yield from _pairs_of(open_part(part, options), str(number), options, dropped)
+
+
+def open_part(part: Path | AlignedFiles, options: ReadOptions) -> Table:
+    if isinstance(part, AlignedFiles):
+        return open_aligned(part.src, part.tgt)
+    return open_table(part, options.is_header)
+
+
+def sentences_of(record: Record, columns: Columns) -> tuple[str, str, str]:
+    """The record's two sentences, and what is wrong with it if it has none."""
+    if record.problem:
+        return "", "", record.problem
+    src, tgt = record.cells[columns.src], record.cells[columns.tgt]
+    if isinstance(src, list | dict | bytes) or isinstance(tgt, list | dict | bytes):
+        return "", "", "malformed: a sentence is not text"
+    return _text(src), _text(tgt), ""
+
+
+def _pairs_of(table: Table, part: str, options: ReadOptions, dropped: Counter[str]) -> Iterator[Pair]:
+    if table.columns == []:
+        raise JodiError(f"{table.name} holds no rows that Jodi can read as {table.format}.")
+    columns = find_columns(table, options)
+    _refuse_unnamed_labels(table, columns)
+    step = -1 if is_reversed(table, columns) else 1
+    if table.title_rows:
+        dropped["title above the header"] += table.title_rows
+    for record in table.records:
+        if record.is_blank:
+            dropped["blank row"] += 1
+            continue
+        src, tgt, problem = sentences_of(record, columns)
+        label = _cell(record, columns.label)
+        if not problem and columns.label is not None and label.lower() not in _LABELS:
+            problem = f"malformed: the label is {label[:40]!r}, not 1 (translation) or 0 (mismatch)"
+        if problem and not options.skip_broken_rows:
+            fix = SAVE_AS_UTF8 if problem.startswith(NOT_UTF8) else "Mend the row."
+            raise JodiError(
+                f"{table.name}, line {record.line}: {problem}. {fix} "
+                "To leave such rows out, give --skip-broken-rows."
+            )
+        if problem:
+            dropped["broken row"] += 1
+        elif not src or not tgt:
+            dropped["empty side"] += 1
+        elif max(len(src), len(tgt)) > MAX_CHARACTERS:
+            dropped[f"side over {MAX_CHARACTERS:,} characters"] += 1
+        elif table.columns and src == table.columns[columns.src] and tgt == table.columns[columns.tgt]:
+            dropped["repeated header"] += 1
+        else:
+            english, indic = (src, tgt)[::step]
+            document = f"{part}:{_cell(record, columns.document)}"
+            group, kind = _cell(record, columns.group), _cell(record, columns.kind)
+            yield Pair(english, indic, _LABELS.get(label.lower()), group, document, kind)
+
+
+def _refuse_unnamed_labels(table: Table, columns: Columns) -> None:
+    """A headerless column of ones and zeros may mark false pairs, which must not be taken as true."""
+    head = peek(table) if table.columns is None else []
+    for column in range(len(head[0].cells) if head else 0):
+        values = {_LABELS.get(_cell(record, column).lower()) for record in head}
+        if values == {0, 1} and column not in (columns.src, columns.tgt):
+            raise JodiError(
+                f"{table.name} has no header, and column {column + 1} looks like labels. Add a header that "
+                "names the columns `src`, `tgt` and, if they are labels, `label`."
+            )
+
+
+def _cell(record: Record, column: int | None) -> str:
+    return "" if column is None or record.problem else _text(record.cells[column])
+
+
+def _text(cell: Any) -> str:
+    return "" if cell is None else str(cell).strip()

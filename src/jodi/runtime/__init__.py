@@ -1,0 +1,1 @@
+"""Devices, precision, batching and model loading."""

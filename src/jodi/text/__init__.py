@@ -1,0 +1,1 @@
+"""Rules about English and Indic text. Nothing here imports torch."""

@@ -1,0 +1,28 @@
+"""Keys under which two ways of typing one sentence compare equal."""
+
+import unicodedata
+
+import regex
+import xxhash
+
+_INVISIBLE = regex.compile(r"[\p{Cf}\ufe00-\ufe0f]")
+_NATIVE_DIGIT = regex.compile(r"[^\P{Nd}0-9]")
+# Vowel signs are marks, so they stay. So does what joins or signs digits: 2.5 is not 25, nor -5 5.
+_IGNORED = regex.compile(r"(?!(?<=\d)[.:/-]\d|(?<!\w)-\d)[^\p{L}\p{M}\p{N}\p{Sc}%]")
+
+
+def normalize(text: str) -> str:
+    """One spelling for each nukta letter and digit, no joiners, and single spaces."""
+    text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))
+    return " ".join(_NATIVE_DIGIT.sub(lambda digit: str(unicodedata.decimal(digit[0], 0)), text).split())
+
+
+def sentence_key(text: str) -> str:
+    """The sentence without its letter case, punctuation and spacing."""
+    normal = normalize(text).casefold()
+    return _IGNORED.sub("", normal) or normal
+
+
+def sentence_hash(text: str) -> int:
+    """The key as 64 bits. Run folders store these, so a change needs a new run format."""
+    return xxhash.xxh3_64_intdigest(sentence_key(text).encode("utf-8", "surrogatepass"))
