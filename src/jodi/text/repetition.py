@@ -1,0 +1,45 @@
+"""Loops: the same words again and again, as machine translation sometimes writes."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from jodi.text.words import Word
+
+
+class Loop(NamedTuple):
+    """A phrase of ``length`` words from index ``start``, said ``times`` times in a row."""
+
+    start: int
+    length: int
+    times: int
+
+    @property
+    def repeated_words(self) -> int:
+        """How many words the repeats add."""
+        return self.length * (self.times - 1)
+
+
+def find_loop(words: Sequence[Word]) -> Loop | None:
+    """Return the back-to-back repetition that adds the most words, if there is any."""
+    folded = [word.folded for word in words]
+    # A phrase's period is the distance at which some word comes back.
+    last_seen: dict[str, int] = {}
+    distances: Counter[int] = Counter()
+    for index, word in enumerate(folded):
+        if word in last_seen:
+            distances[index - last_seen[word]] += 1
+        last_seen[word] = index
+    best: Loop | None = None
+    for length, _ in distances.most_common(8):
+        run = 0
+        for index in range(length, len(folded)):
+            run = run + 1 if folded[index] == folded[index - length] else 0
+            if run >= length and (best is None or run // length * length > best.repeated_words):
+                best = Loop(index - run - length + 1, length, run // length + 1)
+    return best
+
+
+def is_unnatural(loop: Loop) -> bool:
+    """Tell a loop from reduplication (धीरे धीरे) and from a short phrase said twice for effect."""
+    return loop.times >= 4 or (loop.times == 3 and loop.length >= 2) or loop.length >= 4

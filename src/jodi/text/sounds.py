@@ -1,0 +1,141 @@
+"""How alike words sound, whatever their scripts: the way names and loanwords are matched."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz.distance import Indel
+from rapidfuzz.process import cdist
+
+from jodi.text.transliteration import rough_latin
+from jodi.text.words import WORD_CACHE_SIZE, Word, fold, is_latin
+
+_LETTER_NAMES = dict(
+    zip(
+        "abcdefghijklmnopqrstuvwxyz",
+        ["e", "bi", "si", "di", "i", "ef", "ji", "ech", "ai", "je", "ke", "el", "em", "en", "o", "pi", "kyu", "ar", "es", "ti", "yu", "vi", "dablyu", "eks", "vai", "jed"],
+        strict=True,
+    )
+)
+_LONGEST_ACRONYM = 6
+
+
+def _rules(*rules: tuple[str, str]) -> list[tuple[re.Pattern[str], str]]:
+    return [(re.compile(pattern), replacement) for pattern, replacement in rules]
+
+
+_ENGLISH_SPELLING = _rules(
+    (r"'s$", ""),
+    (r"[ts]ion", "shan"),
+    (r"[tc]i(?=a[ln])", "shi"),
+    (r"ture", "char"),
+    (r"(?<=[iu])gh(?![aeiou])", ""),
+    (r"^kn", "n"),
+    (r"^wr", "r"),
+    (r"ph", "f"),
+    (r"ch(?=[rln])", "k"),
+    (r"tch", "ch"),
+    (r"c(?=[eiy])", "s"),
+    (r"c(?!h)|q(?!u)", "k"),
+    (r"qu", "kv"),
+    (r"x", "ks"),
+    (r"dg", "j"),
+    (r"ee|ea", "i"),
+    (r"oo", "u"),
+    (r"(?<=..[^aeiou])e(?=s?$)", ""),
+)
+_SHARED_SPELLING = _rules(
+    (r"[^a-z0-9]", ""),
+    (r"(?<=[^aeiouy])h|(?<=[aeiou])h(?![aeiou])", ""),
+    (r"(?<=.)w(?![aeiouy])", "u"),
+    (r"w", "v"),
+    (r"y", "i"),
+    (r"z", "j"),
+    (r"m(?=[pb])", "n"),
+    (r"([a-z])\1+", r"\1"),
+)
+_SKELETON = _rules((r"^[aeiou]+", "A"), (r"[aeiou]", ""), (r"([a-z])\1+", r"\1"))
+_CONFUSED_CONSONANTS = str.maketrans("cgf", "kjp")
+
+
+class Sound(NamedTuple):
+    """A word's rough pronunciation, and its consonants alone, which survive borrowing best."""
+
+    spelling: str
+    skeleton: str
+
+
+@lru_cache(maxsize=WORD_CACHE_SIZE)
+def sound_of(word: str) -> Sound:
+    """Return the sound of a word in any supported script."""
+    folded = fold(word)
+    return _sound(_apply(_ENGLISH_SPELLING, folded) if is_latin(word) else rough_latin(folded))
+
+
+def sound_similarity(english: Sequence[Word], other: Sequence[Word]) -> NDArray[np.float32]:
+    """Return how alike each English word sounds to each other word, from 0 to 1.
+
+    An acronym also matches its spelled-out letters (BBC, बीबीसी), and a word matches two that
+    spell it together (Westminster, वेस्ट मिंस्टर), in either direction.
+    """
+    if not english or not other:
+        return np.zeros((len(english), len(other)), dtype=np.float32)
+    rows = [sound_of(word.text) for word in english]
+    columns = [sound_of(word.text) for word in other]
+    acronyms = [index for index, word in enumerate(english) if _is_acronym(word.text)]
+    spelled_out = [_letter_sounds(english[index].folded) for index in acronyms]
+    everything = _similarity(rows + _joined(rows) + spelled_out, columns + _joined(columns))
+
+    height, width = len(rows), len(columns)
+    similarity = everything[:height, :width].copy()
+    similarity[acronyms] = np.maximum(similarity[acronyms], everything[2 * height - 1 :, :width])
+    _credit_compounds(similarity, everything[:height, width:])
+    _credit_compounds(similarity.T, everything[height : 2 * height - 1, :width].T)
+    return similarity
+
+
+def _credit_compounds(single: NDArray[np.float32], joined: NDArray[np.float32]) -> None:
+    """Give both halves the score of their join, where it is close and beats each half clearly."""
+    better = (joined >= 0.8) & (joined > np.maximum(single[:, :-1], single[:, 1:]) + 0.1)
+    credit = joined * better
+    np.maximum(single[:, :-1], credit, out=single[:, :-1])
+    np.maximum(single[:, 1:], credit, out=single[:, 1:])
+
+
+def _similarity(rows: list[Sound], columns: list[Sound]) -> NDArray[np.float32]:
+    spelling, skeleton = (
+        cdist(row_keys, column_keys, scorer=Indel.normalized_similarity, dtype=np.float32)
+        for row_keys, column_keys in zip(zip(*rows, strict=True), zip(*columns, strict=True), strict=True)
+    )
+    return np.asarray((spelling + skeleton) / 2, dtype=np.float32)
+
+
+def _joined(sounds: list[Sound]) -> list[Sound]:
+    return [
+        Sound(first.spelling + second.spelling, first.skeleton + second.skeleton.lstrip("A"))
+        for first, second in zip(sounds, sounds[1:], strict=False)
+    ]
+
+
+def _is_acronym(word: str) -> bool:
+    return len(word) <= _LONGEST_ACRONYM and word.removesuffix("s").isupper()
+
+
+@lru_cache(maxsize=WORD_CACHE_SIZE)
+def _letter_sounds(acronym: str) -> Sound:
+    return _sound("".join(_LETTER_NAMES.get(letter, letter) for letter in acronym))
+
+
+def _sound(latin: str) -> Sound:
+    # A word of an unknown script stands for itself: empty keys would match one another.
+    spelling = _apply(_SHARED_SPELLING, latin) or latin
+    return Sound(spelling, _apply(_SKELETON, spelling.translate(_CONFUSED_CONSONANTS)))
+
+
+def _apply(rules: list[tuple[re.Pattern[str], str]], word: str) -> str:
+    for pattern, replacement in rules:
+        word = pattern.sub(replacement, word)
+    return word

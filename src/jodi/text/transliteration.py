@@ -1,0 +1,107 @@
+"""Conversions between scripts: among the Indic ones, and to and from rough Latin spellings."""
+
+import unicodedata
+from functools import cache
+
+import regex
+
+# These blocks share one layout, so a letter keeps its offset from script to script.
+SCRIPT_BLOCKS = {
+    "Devanagari": 0x0900,
+    "Bengali": 0x0980,
+    "Gurmukhi": 0x0A00,
+    "Gujarati": 0x0A80,
+    "Oriya": 0x0B00,
+    "Tamil": 0x0B80,
+    "Telugu": 0x0C00,
+    "Kannada": 0x0C80,
+    "Malayalam": 0x0D00,
+}
+_DANDAS = (0x64, 0x65)
+
+
+def _table(entries: str) -> dict[str, str]:
+    return dict(entry.split("=") for entry in entries.split())
+
+
+_TO_DEVANAGARI = {
+    block + offset: chr(0x0900 + offset) for block in SCRIPT_BLOCKS.values() for offset in range(0x70)
+} | str.maketrans(_table("ੰ=ं ੱ= ৎ=त् ৰ=र ৱ=व ୱ=व ൺ=ण् ൻ=न् ർ=र् ൽ=ल् ൾ=ळ् ൿ=क्"))
+
+_CONSONANTS = _table(
+    "क=k ख=kh ग=g घ=gh ङ=n च=ch छ=ch ज=j झ=jh ञ=n ट=t ठ=th ड=d ढ=dh ण=n त=t थ=th द=d ध=dh न=n ऩ=n "
+    "प=p फ=f ब=b भ=bh म=m य=y र=r ऱ=r ल=l ळ=l ऴ=l व=v श=sh ष=sh स=s ह=h"
+)
+_VOWEL_SIGNS = _table("ा=a ि=i ी=i ु=u ू=u ृ=ri ॅ=e ॆ=e े=e ै=e ॉ=o ॊ=o ो=o ौ=o ्=")
+_OTHER_LETTERS = _table(
+    "अ=a आ=a इ=i ई=i उ=u ऊ=u ऋ=ri ऍ=e ॲ=e ऎ=e ए=e ऐ=e ऑ=o ऒ=o ओ=o औ=o ं=n ँ=n ः= ़= "
+    "ا=a آ=a أ=a ب=b پ=p ت=t ٹ=t ث=s ج=j چ=ch ح=h خ=kh د=d ڈ=d ذ=z ر=r ڑ=r ز=z ژ=z س=s ش=sh ص=s "
+    "ض=z ط=t ظ=z ع=a غ=gh ف=f ق=k ک=k گ=g ل=l م=m ن=n ں=n و=w ؤ=o ہ=h ه=h ۂ=h ۃ=t ھ=h ء= ی=y "
+    "ئ=i ے=e ۓ=e"
+)
+_LETTERS = str.maketrans(_CONSONANTS | _VOWEL_SIGNS | _OTHER_LETTERS)
+_INHERENT_VOWEL = regex.compile(f"(?<=[क-ह])(?=[^{''.join(_VOWEL_SIGNS)}])")
+
+_ENGLISH_CONSONANTS = _table(
+    "sh=श ch=च th=थ ph=फ ck=क b=ब c=क d=ड f=फ g=ग h=ह j=ज k=क l=ल m=म n=न p=प q=क r=र s=स t=ट "
+    "v=व w=व x=क्स z=ज y=य"
+)
+_ENGLISH_VOWELS = _table("ee=ईी ea=ईी oo=ऊू ou=औौ ai=एे ay=एे a=आा e=एे i=इि o=ओो u=उु")
+_ENGLISH_UNIT = regex.compile("|".join([*_ENGLISH_CONSONANTS, *_ENGLISH_VOWELS]))
+_ENGLISH_RESPELLINGS = [
+    (regex.compile(pattern), replacement)
+    for pattern, replacement in [
+        ("tion", "shan"),
+        ("c(?=[eiy])", "s"),
+        (r"(?<=[aeiou][^aeiou])e$", ""),
+        (r"(?<=[^aeiou])y(?![aeiou])", "ee"),
+        (r"([^aeiou])\1", r"\1"),
+    ]
+]
+_COMMON_ENGLISH = _table("the=द a=अ of=ऑफ is=इज and=एंड to=टू was=वाज are=आर for=फॉर i=आई you=यू")
+
+
+def to_devanagari(text: str) -> str:
+    """Rewrite the letters of the other Indic scripts as their Devanagari counterparts."""
+    return text.translate(_TO_DEVANAGARI)
+
+
+def from_devanagari(text: str, script: str) -> str:
+    """Rewrite Devanagari in one of ``SCRIPT_BLOCKS``, dropping the letters that it lacks."""
+    return text.translate(_devanagari_to(script))
+
+
+@cache
+def _devanagari_to(script: str) -> dict[int, str]:
+    letters = {offset: chr(SCRIPT_BLOCKS[script] + offset) for offset in range(0x70)}
+    return {
+        0x0900 + offset: letter if unicodedata.name(letter, "") else ""
+        for offset, letter in letters.items()
+        if offset not in _DANDAS
+    }
+
+
+def rough_latin(word: str) -> str:
+    """Spell a folded Indic or Urdu word in Latin letters, well enough to compare by sound."""
+    return _INHERENT_VOWEL.sub("a", to_devanagari(word)).translate(_LETTERS)
+
+
+def spell_in_devanagari(text: str) -> str:
+    """Spell the English words of ``text`` in Devanagari, as a failed translation would."""
+    return regex.sub(r"[A-Za-z]+", lambda word: _spell_word(word[0].lower()), text)
+
+
+def _spell_word(word: str) -> str:
+    if word in _COMMON_ENGLISH:
+        return _COMMON_ENGLISH[word]
+    for pattern, replacement in _ENGLISH_RESPELLINGS:
+        word = pattern.sub(replacement, word)
+    spelled, after_consonant = "", False
+    for unit in _ENGLISH_UNIT.findall(word):
+        if unit in _ENGLISH_VOWELS:
+            letter, sign = _ENGLISH_VOWELS[unit]
+            spelled += sign if after_consonant else letter
+        else:
+            spelled += ("्" if after_consonant else "") + _ENGLISH_CONSONANTS[unit]
+        after_consonant = unit not in _ENGLISH_VOWELS
+    return spelled

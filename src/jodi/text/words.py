@@ -1,0 +1,60 @@
+"""Words with their places in a sentence, and spelling-insensitive forms of them."""
+
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+import regex
+
+WORD_CACHE_SIZE = 1 << 17
+
+# Vowel signs and joiners stay inside a word, as do the separators of 1,00,000 and 2.5.
+_WORD = regex.compile(r"[\p{L}\p{N}](?:[\p{L}\p{M}\p{N}\u200c\u200d]+|(?<=\d)[.,](?=\d))*(?:['’][A-Za-z]+)*")
+_LATIN = regex.compile(r"\p{Latin}")
+_DIGIT = regex.compile(r"\d")
+# Joiners, the nukta of each script, Latin accents and Arabic short vowels: all optional in typing.
+_OPTIONAL_MARKS = regex.compile(r"[\u200c\u200d\u093c\u09bc\u0a3c\u0abc\u0b3c\u0300-\u036f\u064b-\u0652]")
+_VARIANTS = str.maketrans({"ँ": "ं", "’": "'", "ي": "ی", "ك": "ک"})
+
+
+class Word(NamedTuple):
+    """A word as typed, its span in the sentence, and its folded form."""
+
+    text: str
+    start: int
+    end: int
+    folded: str
+
+
+def split_words(text: str) -> list[Word]:
+    """Return the words and numbers of ``text``, without punctuation."""
+    return [Word(word := match[0], *match.span(), fold(word)) for match in _WORD.finditer(text)]
+
+
+@lru_cache(maxsize=WORD_CACHE_SIZE)
+def fold(word: str) -> str:
+    """Lower-case ``word``, write its digits in ASCII and drop the marks that typists vary on."""
+    if word.isascii():
+        return word.lower()
+    bare = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFKD", word.lower()))
+    bare = _DIGIT.sub(lambda digit: str(unicodedata.decimal(digit[0], 0)), bare)
+    return unicodedata.normalize("NFC", bare.lower()).translate(_VARIANTS)
+
+
+def folded_set(words: str) -> frozenset[str]:
+    """Return the folded forms of a space-separated word list."""
+    return frozenset(fold(word) for word in words.split())
+
+
+@lru_cache(maxsize=WORD_CACHE_SIZE)
+def is_latin(word: str) -> bool:
+    """Tell whether ``word`` starts with a Latin letter."""
+    return _LATIN.match(word) is not None
+
+
+def quote(text: str, first: Word, last: Word, *, limit: int = 60) -> str:
+    """Return the text from ``first`` to ``last`` in quotes, on one line and at most ``limit`` long."""
+    span = " ".join(text[first.start : last.end].split())
+    if len(span) > limit:
+        span = span[:limit].rsplit(" ", 1)[0] + " …"
+    return f'"{span}"'
