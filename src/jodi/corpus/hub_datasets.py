@@ -100,4 +100,6 @@ def _explained(repo: str, error: Exception) -> JodiError:
             f"{repo} is not a file or folder here, nor a Hub dataset that you can read (the Hub answered "
             f"{status}). It may be gated.\n{access}\n{_OWN_DATA}"
         )
-    return JodiError(f"{repo} is not a file or folder here, and the Hub cannot be reached: {cause}\n{_OWN_DATA}")
+    return JodiError(
+        f"{repo} is not a file or folder here, and the Hub cannot be reached: {cause}\n{_OWN_DATA}"
+    )

@@ -25,7 +25,9 @@ class AlignedFiles:
 Source = str | Path | AlignedFiles
 
 
-def with_aligned(sources: list[Source], src_file: str | Path | None, tgt_file: str | Path | None) -> list[Source]:
+def with_aligned(
+    sources: list[Source], src_file: str | Path | None, tgt_file: str | Path | None
+) -> list[Source]:
     if src_file is None and tgt_file is None:
         return sources
     if src_file is None or tgt_file is None:

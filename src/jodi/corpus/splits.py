@@ -51,7 +51,9 @@ def split_corpus(
         middles = np.cumsum(sizes[order]) - sizes[order] / 2
         test = order[np.minimum(middles * fold[1] // len(keys), fold[1] - 1) == fold[0]]
     rest = order[~np.isin(order, test)]
-    validation = _leading(rest, sizes, min(validation_size * sizes[rest].sum(), MAX_VALIDATION_ROWS / kept_share))
+    validation = _leading(
+        rest, sizes, min(validation_size * sizes[rest].sum(), MAX_VALIDATION_ROWS / kept_share)
+    )
     part_of = np.zeros(len(order), np.int8)
     part_of[validation], part_of[test] = 1, 2
 
@@ -78,7 +80,9 @@ def pair_hashes(src: Hashes, tgt: Hashes) -> Hashes:
 
 def distinct_rows(keys: Keys) -> Rows:
     """The first row of each pair. A pair labelled false is not a duplicate of the same pair labelled true."""
-    return np.sort(np.unique(pair_hashes(keys["src"], keys["tgt"]) + (keys["label"] == 0), return_index=True)[1])
+    return np.sort(
+        np.unique(pair_hashes(keys["src"], keys["tgt"]) + (keys["label"] == 0), return_index=True)[1]
+    )
 
 
 def sample_rows(keys: Keys, rows: Rows, count: int | None, seed: int) -> Rows:
@@ -96,10 +100,11 @@ def _linked(keys: Keys, *, with_groups: bool) -> tuple[Rows, Rows]:
     """The units of each row's two sentences. They differ only for a row labelled false."""
     true = keys["label"] != 0
     grouped = (keys["group"] != 0) & with_groups
-    names, nodes = np.unique(np.concatenate([keys["src"], keys["tgt"], keys["group"][grouped]]), return_inverse=True)
+    names, nodes = np.unique(
+        np.concatenate([keys["src"], keys["tgt"], keys["group"][grouped]]), return_inverse=True
+    )
     src, tgt, groups = np.split(nodes, [len(keys), 2 * len(keys)])
-    joined = true | grouped
-    graph = _graph(np.concatenate([src[joined], src[grouped]]), np.concatenate([tgt[joined], groups]), len(names))
+    graph = _graph(np.concatenate([src[true], src[grouped]]), np.concatenate([tgt[true], groups]), len(names))
     units = connected_components(graph, directed=False)[1].astype(np.int64)
     return units[src], units[tgt]
 

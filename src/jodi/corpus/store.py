@@ -41,7 +41,9 @@ class PairStore:
     @classmethod
     def open(cls, sources: Sequence[Source], options: ReadOptions) -> Self:
         parts = [part for source in sources for part in resolve(source, options.language)]
-        key = fingerprint([_identity(part) for part in parts], asdict(options), fingerprint_code("corpus", "text"))
+        key = fingerprint(
+            [_identity(part) for part in parts], asdict(options), fingerprint_code("corpus", "text")
+        )
         folder = cache_folder() / "corpora" / key
         with FileLock(f"{folder}.lock"):
             if not (folder / "summary.json").exists():
@@ -55,10 +57,16 @@ class PairStore:
     def __len__(self) -> int:
         return len(self.keys)
 
+    def sample(self, count: int = 500) -> list[Pair]:
+        """Pairs from all over the corpus."""
+        return list(self.pairs(range(0, len(self), max(1, len(self) // count))))
+
     def pairs(self, rows: Iterable[int]) -> Iterator[Pair]:
         with closing(sqlite3.connect(self._database, uri=True)) as database:
             for row in rows:
-                yield Pair(*database.execute("SELECT * FROM pairs WHERE rowid = ?", (int(row) + 1,)).fetchone())
+                yield Pair(
+                    *database.execute("SELECT * FROM pairs WHERE rowid = ?", (int(row) + 1,)).fetchone()
+                )
 
 
 def _identity(part: Path | AlignedFiles) -> list[str]:

@@ -15,7 +15,9 @@ Vectors = NDArray[np.float32]
 
 
 @torch.inference_mode()
-def embed(encoder: Any, tokenizer: Any, sentences: Sequence[str], max_length: int = 128) -> dict[str, Vectors]:
+def embed(
+    encoder: Any, tokenizer: Any, sentences: Sequence[str], max_length: int = 128
+) -> dict[str, Vectors]:
     """Unit vectors for the sentences, under `cls` (the first token) and `mean` (all tokens)."""
     encoded = tokenizer(list(sentences), truncation=True, max_length=max_length)
     shape = (len(sentences), encoder.config.hidden_size)

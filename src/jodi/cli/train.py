@@ -1,0 +1,47 @@
+"""`jodi train`: a flag for each recipe key."""
+
+import argparse
+import os
+from typing import Any, Literal, get_args, get_origin
+
+from jodi.training.recipe import Recipe, load_recipe, nearest_key, recipe_names
+
+_HIDDEN: dict[str, Any] = {"help": argparse.SUPPRESS, "default": argparse.SUPPRESS}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s --recipe NAME|FILE [--data SOURCE...] [--KEY VALUE...]"
+    parser.add_argument(
+        "--recipe", required=True, metavar="NAME|FILE", help=f"{', '.join(recipe_names())}, or a YAML file"
+    )
+    keys = parser.add_argument_group("recipe keys, where a flag wins over the recipe")
+    for key, field in Recipe.model_fields.items():
+        settings: dict[str, Any] = {"metavar": "VALUE"}
+        if key == "published":
+            continue
+        if field.annotation is bool:
+            settings = {"const": True, "nargs": "?", "metavar": "true|false"}
+            keys.add_argument(f"--no-{key}".replace("_", "-"), dest=key, action="store_false", **_HIDDEN)
+        elif get_origin(field.annotation) in (list, dict):
+            settings |= {"action": "extend", "nargs": "+"}
+        elif get_origin(field.annotation) is Literal:
+            settings = {"choices": get_args(field.annotation)}
+        keys.add_argument(
+            f"--{key}".replace("_", "-"), help=field.description, default=argparse.SUPPRESS, **settings
+        )
+        if "_" in key:
+            keys.add_argument(f"--{key}", **settings, **_HIDDEN)
+
+
+def nearest_flag(flag: str) -> str:
+    return nearest_key(flag.lstrip("-").replace("-", "_")).replace("mean ", "mean --").replace("_", "-")
+
+
+def run(args: argparse.Namespace) -> None:
+    # A mistake in the recipe should not wait for torch to load.
+    load_recipe(**vars(args))
+    from jodi.training.train import train
+
+    folder = train(**vars(args))
+    if os.environ.get("RANK", "0") == "0":
+        print(folder)

@@ -1,0 +1,57 @@
+"""Work shared among the processes that `accelerate launch` starts. With one process, each call is plain."""
+
+import os
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import torch
+import torch.distributed as distributed
+from accelerate import PartialState
+
+from jodi.errors import JodiError
+from jodi.runtime.hardware import use_all_cores
+
+T = TypeVar("T")
+
+
+def join_processes(device: torch.device) -> None:
+    """Without `cpu=True`, CPU processes would each train alone, and each believe itself the first."""
+    launched = int(os.environ.get("WORLD_SIZE", 1))
+    if launched > 1:
+        PartialState(cpu=device.type == "cpu")
+    if world_size() != launched:
+        raise JodiError(
+            f"{launched} processes were launched, but only {world_size()} joined. Check the launcher."
+        )
+    use_all_cores()
+
+
+def world_size() -> int:
+    return distributed.get_world_size() if distributed.is_initialized() else 1
+
+
+def rank() -> int:
+    return distributed.get_rank() if distributed.is_initialized() else 0
+
+
+def gathered(value: T) -> list[T]:
+    """Every process's value, in rank order."""
+    if world_size() == 1:
+        return [value]
+    values: list[Any] = [None] * world_size()
+    distributed.all_gather_object(values, value)
+    return values
+
+
+def on_first_process(work: Callable[[], T]) -> T:
+    """Do the work once, and give its result or its JodiError to every process."""
+    outcome: Any = None
+    if rank() == 0:
+        try:
+            outcome = work()
+        except JodiError as error:
+            outcome = error
+    outcome = gathered(outcome)[0]
+    if isinstance(outcome, JodiError):
+        raise outcome
+    return outcome

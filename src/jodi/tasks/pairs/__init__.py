@@ -1,0 +1,1 @@
+"""Does the Indic sentence translate the English one?"""

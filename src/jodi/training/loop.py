@@ -1,0 +1,211 @@
+"""The one training loop: transformers' Trainer, with its silent defaults put right."""
+
+import json
+import logging
+import math
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from accelerate.utils import extract_model_from_parallel
+from datasets import Dataset
+from safetensors.torch import load_file, save_file
+from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArguments
+
+from jodi.errors import JodiError
+from jodi.progress import progress
+from jodi.runtime.processes import rank, world_size
+from jodi.training.checkpoints import (
+    History,
+    Schedule,
+    best_step,
+    complete_checkpoints,
+    has_stopped_improving,
+)
+from jodi.training.recipe import Recipe
+from jodi.training.sampler import LengthGroupedBatches
+
+logger = logging.getLogger(__name__)
+
+Collator = Callable[[list[dict[str, Any]]], dict[str, Any]]
+_TRAINED_WEIGHTS = "trained.safetensors"
+
+
+def fit(
+    model: Any,
+    examples: dict[str, Dataset],
+    collate: Collator,
+    recipe: Recipe,
+    folder: Path,
+    device: torch.device,
+    precision: str,
+) -> History:
+    """Train, or go on from the last checkpoint in `folder`. The model ends with the weights to keep."""
+    checkpoints = complete_checkpoints(folder)
+    state = json.loads((checkpoints[-1] / "trainer_state.json").read_text()) if checkpoints else {}
+    history: History = state.get("log_history", [])
+    if checkpoints:
+        logger.info("Resuming from step %d of %d.", state["global_step"], state["max_steps"])
+    was_finished = checkpoints and (
+        state["global_step"] >= state["max_steps"]
+        or has_stopped_improving(history, recipe.early_stopping_patience)
+    )
+    if not was_finished:
+        trainer = _Trainer(model, examples, collate, recipe, _arguments(recipe, folder, device, precision))
+        trainer.train(resume_from_checkpoint=str(checkpoints[-1]) if checkpoints else None)
+        history = trainer.state.log_history
+        # Training wrapped the model's forward pass in its own precision.
+        extract_model_from_parallel(model, keep_fp32_wrapper=False)
+    kept = best_step(history) if recipe.load_best_model_at_end else history[-1]["step"]
+    _load_trained(model.to(device), folder / f"checkpoint-{kept}")
+    return [
+        entry | {"kept": entry["step"] == kept} for entry in history if entry.keys() & {"loss", "eval_loss"}
+    ]
+
+
+def _arguments(recipe: Recipe, folder: Path, device: torch.device, precision: str) -> Any:
+    return TrainingArguments(
+        output_dir=str(folder),
+        **recipe.model_dump(
+            include={
+                "learning_rate", "num_train_epochs", "warmup_steps", "lr_scheduler_type", "weight_decay",
+                "max_grad_norm", "gradient_accumulation_steps", "seed",
+            }
+        ),
+        max_steps=recipe.max_steps or -1,
+        per_device_eval_batch_size=math.ceil(recipe.batch_size / recipe.gradient_accumulation_steps),
+        use_cpu=device.type == "cpu",
+        bf16=precision == "bf16",
+        fp16=precision == "fp16",
+        # Schedule decides when to log, validate and save.
+        logging_strategy="no",
+        eval_strategy="no",
+        save_strategy="no",
+        logging_nan_inf_filter=False,
+        disable_tqdm=True,
+        report_to=[],
+        remove_unused_columns=False,
+        label_names=["labels"],
+        ddp_find_unused_parameters=False,
+        dataloader_pin_memory=device.type == "cuda",
+    )  # fmt: skip
+
+
+class _Batches:
+    """Stands in for a DataLoader, which accelerate would cut among the processes a second time."""
+
+    def __init__(self, dataset: Dataset, sampler: LengthGroupedBatches, collate: Collator) -> None:
+        self.dataset, self.pieces, self.collate = dataset, sampler, collate
+
+    def set_epoch(self, epoch: int) -> None:
+        self.pieces.epoch = epoch
+
+    def __len__(self) -> int:
+        return len(self.pieces)
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        for numbers, share in self.pieces:
+            yield {**self.collate(self.dataset.__getitems__(numbers)), "share": share}
+
+
+class _Trainer(Trainer):
+    def __init__(
+        self, model: Any, examples: dict[str, Dataset], collate: Collator, recipe: Recipe, arguments: Any
+    ) -> None:
+        sampler = LengthGroupedBatches(
+            examples["train"].data["length"].to_numpy(),
+            recipe.batch_size,
+            recipe.seed,
+            rank=rank(),
+            world_size=world_size(),
+            pieces=recipe.gradient_accumulation_steps,
+        )
+        self._batches = _Batches(examples["train"], sampler, collate)
+        by_length = np.argsort(examples["validation"].data["length"].to_numpy(), kind="stable")
+        super().__init__(
+            model,
+            arguments,
+            data_collator=collate,
+            train_dataset=examples["train"],
+            eval_dataset=examples["validation"].select(by_length, keep_in_memory=True),
+            compute_metrics=lambda output: {
+                "accuracy": (output.predictions.argmax(-1) == output.label_ids).mean()
+            },
+            callbacks=[Schedule(recipe, Path(arguments.output_dir), sampler.steps), _Progress()],
+        )
+        self.remove_callback(PrinterCallback)
+        # Left true, Trainer multiplies a classifier's loss by the accumulation steps and the processes.
+        self.model_accepts_loss_kwargs = False
+
+    def get_train_dataloader(self) -> _Batches:
+        return self._batches
+
+    def get_resumed_dataloader(self, dataloader: _Batches, num_batches: int) -> _Batches:
+        dataloader.pieces.skipped = num_batches
+        return dataloader
+
+    def compute_loss(self, model: Any, inputs: dict[str, Any], return_outputs: bool = False, **_: Any) -> Any:
+        share = inputs.pop("share", None)
+        outputs = model(**inputs)
+        loss = outputs.loss
+        if share is not None:
+            # Trainer averages the pieces of a batch, which need not be the same size.
+            loss = loss * share * world_size() * self.args.gradient_accumulation_steps
+        return (loss, outputs) if return_outputs else loss
+
+    def save_model(self, output_dir: str, _internal_call: bool = False) -> None:
+        """Under the names they have in memory: Trainer's own file calls mBERT's LayerNorms `gamma` and `beta`."""
+        Path(output_dir).mkdir(parents=True, exist_ok=True)
+        if self.args.should_save:
+            weights = {name: weight.detach().cpu() for name, weight in _trainable(self.model).items()}
+            save_file(weights, Path(output_dir) / _TRAINED_WEIGHTS)
+
+    def _load_from_checkpoint(self, resume_from_checkpoint: str, model: Any = None) -> None:
+        _load_trained(self.model, Path(resume_from_checkpoint))
+
+
+def _trainable(model: Any) -> dict[str, torch.nn.Parameter]:
+    return {name: weight for name, weight in model.named_parameters() if weight.requires_grad}
+
+
+@torch.no_grad()
+def _load_trained(model: Any, checkpoint: Path) -> None:
+    saved = load_file(checkpoint / _TRAINED_WEIGHTS)
+    for name, weight in _trainable(model).items():
+        weight.copy_(saved[name])
+
+
+class _Progress(TrainerCallback):
+    def on_train_begin(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        self.bar = progress(
+            "Training", state.max_steps, "steps", initial=state.global_step, disable=rank() > 0
+        )
+        earlier = state.log_history[-1].get("seconds", 0) if state.log_history else 0
+        self.started = time.monotonic() - earlier
+
+    def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        self.bar.update()
+
+    def on_log(self, args: Any, state: Any, control: Any, logs: dict[str, float], **_: Any) -> None:
+        state.log_history[-1]["seconds"] = round(time.monotonic() - self.started, 1)
+        if not math.isfinite(logs.get("loss", 0) + logs.get("eval_loss", 0)):
+            raise JodiError(
+                f"Training diverged: the loss is not a number at step {state.global_step}. "
+                "Lower --learning-rate, or give --precision fp32."
+            )
+        if "loss" in logs:
+            self.bar.set_postfix_str(f"loss {logs['loss']:.4f}", refresh=False)
+        if "eval_loss" in logs:
+            self.bar.clear()
+            logger.info(
+                "Epoch %.2f: validation loss %.4f, accuracy %.4f",
+                state.epoch,
+                logs["eval_loss"],
+                logs["eval_accuracy"],
+            )
+
+    def on_train_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        self.bar.close()
