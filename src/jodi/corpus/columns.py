@@ -46,15 +46,18 @@ class Columns:
     kind: int | None = None
 
 
-def find_columns(table: Table, options: ReadOptions) -> Columns:
+def find_columns(table: Table, options: ReadOptions, ignore_last: int = 0) -> Columns:
     """The columns as the file names or orders them: `src` is not always the English one."""
-    names = [name.casefold() for name in table.columns or []]
+    names = [name.strip().casefold() for name in table.columns or []]
     head = peek(table)
-    width = len(names) or (len(head[0].cells) if head else 2)
+    width = len(names) or (len(head[0].cells) - ignore_last if head else _highest_chosen(options))
     src = _chosen(table, options.src_column, names, width)
     tgt = _chosen(table, options.tgt_column, names, width)
     if src is None or tgt is None:
         found = _by_name(table, names, options) if names else _by_content(head, width)
+        # Where the one column that was given is the other side's guess, the two guesses change places.
+        if (src is not None and src == found[1]) or (tgt is not None and tgt == found[0]):
+            found = found[1], found[0]
         src, tgt = (found[0] if src is None else src), (found[1] if tgt is None else tgt)
     if src is None or tgt is None or src == tgt:
         listing = f"the columns {', '.join(table.columns)}" if table.columns else f"{width} unnamed columns"
@@ -73,17 +76,20 @@ def find_columns(table: Table, options: ReadOptions) -> Columns:
 def is_reversed(table: Table, columns: Columns) -> bool:
     """Whether the English sentence is in the `tgt` column."""
     head = peek(table)
-    return column_script(head, columns.tgt) == "Latin" and column_script(head, columns.src) not in {
-        "Latin",
-        None,
-    }
+    src_script, tgt_script = column_script(head, columns.src), column_script(head, columns.tgt)
+    return tgt_script == "Latin" and src_script not in {"Latin", None}
+
+
+def first_records(table: Table) -> list[Record]:
+    """The first records, which stay in the table."""
+    head = list(islice(table.records, 200))
+    table.records = chain(head, table.records)
+    return head
 
 
 def peek(table: Table) -> list[Record]:
-    """The first sound records, which stay in the table."""
-    head = list(islice(table.records, 200))
-    table.records = chain(head, table.records)
-    return [record for record in head if not record.problem and not record.is_blank]
+    """The sound ones among the first records."""
+    return [record for record in first_records(table) if not record.problem and not record.is_blank]
 
 
 def column_script(records: list[Record], column: int) -> str | None:
@@ -100,6 +106,12 @@ def _role(name: str) -> str | Language | None:
     if len(bare) == 1 and bare == lowered:
         return None
     return "src" if bare in _SRC_NAMES else "tgt" if bare in _TGT_NAMES else language_named(bare)
+
+
+def _highest_chosen(options: ReadOptions) -> int:
+    """The width to assume for a file without rows, in which no choice of column is a mistake."""
+    chosen = (options.src_column, options.tgt_column)
+    return max([2, *(int(column) for column in chosen if column and column.isdecimal())])
 
 
 def _chosen(table: Table, column: str | None, names: list[str], width: int) -> int | None:
@@ -129,7 +141,9 @@ def _by_name(table: Table, names: list[str], options: ReadOptions) -> tuple[int 
             f"{table.name} has no {wanted.name} text, only {', '.join(known.name for known in indic)}. "
             "Choose one with --language."
         )
-    return places.get(ENGLISH, places.get("src")), places.get(wanted, places.get("tgt"))
+    # Beside a language's name, either generic name is the other side, as in `hindi`, `translation`.
+    generic = places.get("src", places.get("tgt"))
+    return places.get(ENGLISH, generic), places.get(wanted, generic)
 
 
 def _by_content(head: list[Record], width: int) -> tuple[int | None, int | None]:
@@ -139,4 +153,5 @@ def _by_content(head: list[Record], width: int) -> tuple[int | None, int | None]
     if len(scripts) == 2:
         first, second = scripts
         return first, second
-    return None, None
+    filled = [column for column in range(width) if any(record.cells[column] for record in head)]
+    return (filled[0], filled[1]) if len(filled) == 2 else (None, None)

@@ -1,8 +1,9 @@
 """Open a file, standard input or two line-aligned files as a table."""
 
+import re
 import sys
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, zip_longest
 from pathlib import Path
 
 from jodi.corpus.delimited import read_delimited
@@ -14,23 +15,32 @@ from jodi.corpus.table import (
     Table,
     decode_lines,
     is_undecodable,
+    open_bytes,
     read_lines,
+    reading,
+    split_bom,
     suffix_of,
     without_ending,
 )
 from jodi.errors import JodiError
 
 STANDARD_INPUT = Path("-")
+WORKBOOK_SUFFIXES = {".xlsx", ".xls", ".ods"}
+ARCHIVE_SUFFIXES = {".zip", ".tar", ".tgz", ".bz2", ".xz", ".zst", ".7z"}
 _JSON_SUFFIXES = {".jsonl", ".ndjson", ".json"}
+_JSON_OBJECT = re.compile(r'\ufeff?\s*\{\s*"[^"]*"\s*:')
 DATA_SUFFIXES = {".tsv", ".tab", ".csv", ".txt", ".parquet", ".tmx", *_JSON_SUFFIXES}
 
 
 def open_table(path: Path, is_header: HeaderTest) -> Table:
     suffix = suffix_of(path)
-    if suffix in {".xlsx", ".xls", ".ods"}:
+    if suffix in WORKBOOK_SUFFIXES:
         raise JodiError(f'{path} is a workbook. Save the sheet as "CSV UTF-8" and give that file.')
+    if suffix in ARCHIVE_SUFFIXES:
+        raise JodiError(f"{path} is packed in a way that Jodi does not read. Unpack it, or use gzip.")
     if path == STANDARD_INPUT:
-        return _read_text("standard input", decode_lines(sys.stdin.buffer), None, suffix, is_header)
+        lines = decode_lines("standard input", sys.stdin.buffer)
+        return _read_text("standard input", lines, None, suffix, is_header)
     if suffix == ".parquet":
         table = read_parquet(path)
     elif suffix == ".tmx":
@@ -48,13 +58,30 @@ def open_aligned(src: Path, tgt: Path) -> Table:
     for path in (src, tgt):
         if not path.is_file():
             raise JodiError(f"{path}: no such file. Line-aligned input is two files on disk.")
-    lengths = [_filled_length(path) for path in (src, tgt)]
-    if lengths[0] != lengths[1]:
+        if suffix_of(path) in {".parquet", ".tmx", ".jsonl"}:
+            raise JodiError(f"{path} is not plain text. Two files are the two sides of one corpus, by line.")
+    lengths, filled = zip(_lengths(src), _lengths(tgt), strict=True)
+    if lengths[0] != lengths[1] and filled[0] != filled[1]:
         raise JodiError(
             f"{src} has {lengths[0]:,} lines and {tgt} has {lengths[1]:,}, so line {min(lengths) + 1:,} has "
             "no partner. Line-aligned files need the same number of lines."
         )
-    return Table(f"{src} and {tgt}", "aligned", None, _aligned_records(src, tgt), paths=[src, tgt])
+    marks, sides = zip(split_bom(read_lines(src)), split_bom(read_lines(tgt)), strict=True)
+    records = _aligned_records([src, tgt], sides)
+    return Table(f"{src} and {tgt}", "aligned", None, records, paths=[src, tgt], origin=marks)
+
+
+def estimate_rows(table: Table) -> int | None:
+    """A quick count that is close enough for a progress bar. A pipe cannot be read twice, so has none."""
+    if not table.paths or not table.paths[0].is_file():
+        return None
+    with reading(table.paths[0]), open_bytes(table.paths[0]) as stream:
+        if table.format == "parquet":
+            from pyarrow.parquet import read_metadata
+
+            return read_metadata(stream).num_rows
+        end, above = (b"</tu>", 0) if table.format == "tmx" else (b"\n", table.preamble.count("\n"))
+        return sum(block.count(end) for block in iter(lambda: stream.read(1 << 20), b"")) - above
 
 
 def _read_text(
@@ -62,18 +89,22 @@ def _read_text(
 ) -> Table:
     first = next(lines, "")
     lines = chain([first] if first else [], lines)
-    if suffix in _JSON_SUFFIXES or (not suffix and first.lstrip("\ufeff").startswith('{"')):
+    if suffix in _JSON_SUFFIXES or (suffix in {"", ".txt"} and _JSON_OBJECT.match(first)):
         return read_json_lines(name, lines, rescan)
     return read_delimited(name, lines, is_header, csv=suffix == ".csv", rescan=rescan)
 
 
-def _filled_length(path: Path) -> int:
-    """The number of lines, less one file's blank lines at the end."""
-    return max((number for number, line in enumerate(read_lines(path), 1) if line.strip()), default=0)
+def _lengths(path: Path) -> tuple[int, int]:
+    """The number of lines, and that number less the blank lines at the end."""
+    lines = filled = 0
+    for lines, line in enumerate(read_lines(path), 1):
+        if line.strip():
+            filled = lines
+    return lines, filled
 
 
-def _aligned_records(src: Path, tgt: Path) -> Iterator[Record]:
-    for number, lines in enumerate(zip(read_lines(src), read_lines(tgt), strict=False), 1):
-        cells = [without_ending(line).removeprefix("\ufeff") for line in lines]
-        broken = [path for path, cell in zip((src, tgt), cells, strict=True) if is_undecodable(cell)]
-        yield Record(number, cells, problem=f"{NOT_UTF8} in {broken[0].name}" if broken else "")
+def _aligned_records(paths: list[Path], sides: Iterable[Iterable[str]]) -> Iterator[Record]:
+    for number, lines in enumerate(zip_longest(*sides, fillvalue=""), 1):
+        broken = [path for path, line in zip(paths, lines, strict=True) if is_undecodable(line)]
+        problem = f"{NOT_UTF8} in {broken[0].name}" if broken else ""
+        yield Record(number, [without_ending(line) for line in lines], problem=problem, origin=lines)

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 from jodi.corpus.columns import Columns, ReadOptions, find_columns, is_reversed, peek
 from jodi.corpus.formats import open_aligned, open_table
 from jodi.corpus.sources import AlignedFiles, Source, resolve
-from jodi.corpus.table import NOT_UTF8, SAVE_AS_UTF8, Record, Table
+from jodi.corpus.table import BOM, NOT_UTF8, SAVE_AS_UTF8, Record, Table
 from jodi.errors import JodiError
 
-__all__ = ["MAX_CHARACTERS", "Pair", "ReadOptions", "open_part", "read_pairs", "sentences_of"]
+__all__ = ["MAX_CHARACTERS", "Pair", "ReadOptions", "header_of", "open_part", "read_pairs", "sentences_of"]
 
 MAX_CHARACTERS = 10_000
 _LABELS = {
@@ -58,12 +58,20 @@ def sentences_of(record: Record, columns: Columns) -> tuple[str, str, str]:
     return _text(src), _text(tgt), ""
 
 
+def header_of(table: Table, columns: Columns) -> tuple[str, str] | None:
+    """The names above the sentences, which come again as a row where files were joined with `cat`."""
+    if table.columns is None or table.format not in {"tsv", "csv"}:
+        return None
+    return table.columns[columns.src], table.columns[columns.tgt]
+
+
 def _pairs_of(table: Table, part: str, options: ReadOptions, dropped: Counter[str]) -> Iterator[Pair]:
     if table.columns == []:
         raise JodiError(f"{table.name} holds no rows that Jodi can read as {table.format}.")
     columns = find_columns(table, options)
     _refuse_unnamed_labels(table, columns)
     step = -1 if is_reversed(table, columns) else 1
+    header = header_of(table, columns)
     if table.title_rows:
         dropped["title above the header"] += table.title_rows
     for record in table.records:
@@ -86,7 +94,7 @@ def _pairs_of(table: Table, part: str, options: ReadOptions, dropped: Counter[st
             dropped["empty side"] += 1
         elif max(len(src), len(tgt)) > MAX_CHARACTERS:
             dropped[f"side over {MAX_CHARACTERS:,} characters"] += 1
-        elif table.columns and src == table.columns[columns.src] and tgt == table.columns[columns.tgt]:
+        elif (src.removeprefix(BOM), tgt) == header:
             dropped["repeated header"] += 1
         else:
             english, indic = (src, tgt)[::step]
@@ -112,4 +120,5 @@ def _cell(record: Record, column: int | None) -> str:
 
 
 def _text(cell: Any) -> str:
-    return "" if cell is None else str(cell).strip()
+    # pandas writes a missing value as NaN, which alone is unequal to itself.
+    return "" if cell is None or cell != cell else str(cell).strip()

@@ -68,10 +68,17 @@ def join_quoted_lines(lines: Iterable[str], delimiter: str) -> Iterator[str]:
 
 def is_spreadsheet_quoted(lines: Iterable[str], delimiter: str) -> bool:
     needed = needless = bare_text = bare_comma = quoted_comma = False
+    width = 2
     for row in join_quoted_lines(lines, delimiter):
+        if '"' not in row:
+            bare_text = bare_text or any(character.isalpha() for character in row)
+            bare_comma = bare_comma or "," in row
+            width = row.count(delimiter) + 1 if delimiter in row else width
+            continue
         text = row.rstrip("\r\n")
-        cells = _cells(text, delimiter) if '"' in text else [(text, False)]
-        if cells is None:
+        cells = _cells(text, delimiter)
+        # Speech that opens in one column and closes in the next is not a delimiter in a cell.
+        if cells is None or len(cells) < text.count(delimiter) + 1 == width:
             return False
         # Speech that opens on one whole row and closes on a later one is not a line break in a cell.
         if "\n" in text and all(line.count(delimiter) >= len(cells) - 1 for line in text.split("\n")):
