@@ -14,8 +14,10 @@ _HOMES = {
     "JodiError": "jodi.errors",
     "Scorer": "jodi.scoring.scorer",
     "evaluate": "jodi.report.compare",
-    "predict": "jodi.training.predict",
+    "filter_corpus": "jodi.filtering.commands",
+    "predict": "jodi.filtering.predict",
     "publish": "jodi.hub.publish",
+    "score_corpus": "jodi.filtering.commands",
     "train": "jodi.training.train",
 }
 __all__ = list(_HOMES)

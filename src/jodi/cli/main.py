@@ -15,6 +15,8 @@ COMMANDS = {
     "evaluate": "Compare runs in one report.",
     "publish": "Put a run's model and its card on the Hugging Face Hub.",
     "predict": "Add a run's label to each row.",
+    "score": "Add a score, a decision and a reason to each row of a corpus.",
+    "filter": "Keep the rows of a corpus that are true translations.",
 }
 
 

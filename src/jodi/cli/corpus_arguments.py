@@ -1,0 +1,54 @@
+"""The arguments that `score`, `filter` and `predict` share, and how their results are shown."""
+
+import argparse
+import logging
+import os
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from jodi.filtering.summary import Summary
+
+logger = logging.getLogger(__name__)
+
+OUTPUT_HELP = "in the input's format, or the one that its extension names (default: standard output)"
+
+
+def add_input(parser: argparse.ArgumentParser, *, optional: bool = False) -> None:
+    parser.add_argument(
+        "source",
+        metavar="INPUT",
+        nargs="?" if optional else None,
+        default="-",
+        help="a file, a folder, a Hub dataset id, or - for standard input",
+    )
+    parser.add_argument(
+        "source2", metavar="INPUT2", nargs="?", help="the other side of two line-aligned files"
+    )
+    columns = parser.add_argument_group("columns and language, where Jodi cannot tell")
+    columns.add_argument("--src-column", metavar="NAME|N", help="one sentence's column, by name or from 1")
+    columns.add_argument("--tgt-column", metavar="NAME|N", help="the other sentence's column")
+    columns.add_argument("--language", metavar="NAME", help="the Indic language, such as hi or Marathi")
+    parser.add_argument("--restart", action="store_true", help="discard an unfinished job's progress")
+
+
+def add_scoring(parser: argparse.ArgumentParser) -> None:
+    scoring = parser.add_argument_group("scoring")
+    scoring.add_argument("--model", metavar="RUN", help="a run, fitted scorer or Hub id (default: built in)")
+    scoring.add_argument("--no-checks", dest="checks", action="store_false", help="use the model alone")
+    scoring.add_argument(
+        "--threshold", type=float, metavar="SCORE", help="the lowest score to keep (default: the model's own)"
+    )
+    scoring.add_argument(
+        "--sample", type=int, metavar="N", help="only preview the reasons and the time, from N random rows"
+    )
+    scoring.add_argument("--report", metavar="FILE", help="write an HTML page with a histogram and examples")
+
+
+def show(summary: "Summary") -> None:
+    """A preview is the result, so it goes to standard output. A summary is a message."""
+    from jodi.filtering.preview import describe_preview
+
+    if summary.corpus_rows is None:
+        logger.info("%s", summary)
+    elif os.environ.get("RANK", "0") == "0":
+        print(describe_preview(summary))

@@ -1,0 +1,65 @@
+"""What a writer knows about the rows that it will be given."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from jodi.corpus.table import Record, Table, without_ending
+
+
+class Added(NamedTuple):
+    """A column that Jodi appends to each row."""
+
+    name: str
+    type: Literal["string", "float64", "int64"] = "string"
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`table` is the first file's. Where `uniform`, all files are like it, so rows can be copied as they are.
+
+    `names` has a name for every column, made up where the input is not `named`.
+    `languages` has the codes of the `src` and `tgt` columns.
+    """
+
+    table: Table
+    uniform: bool
+    names: list[str]
+    named: bool
+    src: int
+    tgt: int
+    languages: tuple[str, str] = ("en", "hi")
+
+    def cells(self, record: Record) -> list[Any]:
+        """A row that could not be split keeps its whole text, in the `src` column."""
+        if record.cells:
+            return record.cells
+        text = without_ending(record.raw)
+        return [text if place == self.src else None for place in range(len(self.names))]
+
+
+def free_names(wanted: Sequence[str], taken: Iterable[str]) -> list[str]:
+    """The wanted names, all with one more `jodi_` in front for as long as any of them is taken."""
+    used = {name.casefold() for name in taken}
+    while not used.isdisjoint(wanted):
+        wanted = [f"jodi_{name}" for name in wanted]
+    return list(wanted)
+
+
+def cell_text(cell: Any) -> str:
+    if cell is None or isinstance(cell, str):
+        return cell or ""
+    return json.dumps(cell, ensure_ascii=False, default=str) if isinstance(cell, list | dict) else str(cell)
+
+
+def added_text(value: Any) -> str:
+    return f"{value:.4f}" if isinstance(value, float) else cell_text(value)
+
+
+def encodable(text: str) -> str:
+    """For formats that hold only Unicode: each undecodable byte is spelled out, as in `\\xe9`."""
+    try:
+        return text.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")
+    except UnicodeEncodeError:
+        return text.encode("utf-8", "backslashreplace").decode()

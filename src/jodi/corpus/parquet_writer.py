@@ -1,0 +1,54 @@
+"""Write rows as Parquet. Copied rows keep their column types; those of another format become text."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any
+
+import pyarrow
+from pyarrow import parquet
+
+from jodi.corpus.layout import cell_text, encodable
+from jodi.corpus.table import Record
+from jodi.corpus.text_writers import Writer
+
+# Counted in input rows, since a waiting row keeps its whole batch in memory.
+_ROW_GROUP = 16_384
+
+
+class ParquetWriter(Writer):
+    def start(self) -> None:
+        texts = pyarrow.schema([(name, pyarrow.string()) for name in self.layout.names])
+        self._schema = self.layout.table.origin if self.copy else texts
+        for column in self.added:
+            # The metadata of pandas and `datasets` lists the columns, and would now be wrong.
+            self._schema = self._schema.append(pyarrow.field(column.name, column.type)).remove_metadata()
+        self._file = parquet.ParquetWriter(self.streams[0], self._schema)
+        self._waiting: list[tuple[Record, Sequence[Any]]] = []
+
+    def write(self, record: Record, values: Sequence[Any] = ()) -> None:
+        if self._waiting and not 0 <= record.line - self._waiting[0][0].line < _ROW_GROUP:
+            self._flush()
+        self._waiting.append((record, values))
+
+    def finish(self) -> None:
+        if self._waiting:
+            self._flush()
+
+    def close(self) -> None:
+        self._file.close()
+
+    def _flush(self) -> None:
+        records, values = zip(*self._waiting, strict=True)
+        columns = self._copied(records) if self.copy else self._composed(records)
+        columns += [list(column) for column in zip(*values, strict=True)]
+        self._file.write_table(pyarrow.table(columns, schema=self._schema))
+        self._waiting = []
+
+    def _copied(self, records: Sequence[Record]) -> list[Any]:
+        runs = [list(run) for _, run in groupby(records, key=lambda record: id(record.origin[0]))]
+        taken = [run[0].origin[0].take([record.origin[1] for record in run]) for run in runs]
+        return pyarrow.Table.from_batches(taken).columns
+
+    def _composed(self, records: Sequence[Record]) -> list[Any]:
+        columns = zip(*map(self.layout.cells, records), strict=True)
+        return [[None if cell is None else encodable(cell_text(cell)) for cell in cells] for cells in columns]

@@ -1,0 +1,1 @@
+"""Run a judgement over files: the pipeline behind `score`, `filter` and `predict`."""

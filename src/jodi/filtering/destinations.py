@@ -1,0 +1,58 @@
+"""What each command writes, and where."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from jodi.corpus.layout import Added, free_names
+from jodi.filtering.corpus import Corpus, Row
+from jodi.filtering.stored import SCORE_NAMES
+from jodi.filtering.verdicts import Verdict
+
+# The cells to add to a row, or None if the row does not belong in this output.
+Cells = Callable[[Row, Verdict], Sequence[Any] | None]
+
+
+@dataclass(frozen=True)
+class Destination:
+    """`plan` gives the added columns, whose names depend on those that the corpus has taken."""
+
+    paths: list[Path]
+    plan: Callable[[Corpus], tuple[list[Added], Cells]]
+
+
+def kept_rows(corpus: Corpus) -> tuple[list[Added], Cells]:
+    return [], lambda row, verdict: () if verdict.keep else None
+
+
+def rejected_rows(corpus: Corpus) -> tuple[list[Added], Cells]:
+    columns = [Added("file"), Added("line", "int64"), Added("score", "float64"), Added("reason")]
+    skipped = int(len(corpus.file_names) == 1)
+
+    def cells(row: Row, verdict: Verdict) -> Sequence[Any] | None:
+        if verdict.keep:
+            return None
+        return (corpus.file_names[row.part], row.record.line, verdict.score, verdict.reason)[skipped:]
+
+    return _renamed(columns[skipped:], corpus), cells
+
+
+def scored_rows(corpus: Corpus) -> tuple[list[Added], Cells]:
+    def cells(row: Row, verdict: Verdict) -> Sequence[Any]:
+        where = f" ({corpus.place(row.part, row.record.line)})" if row.problem else ""
+        return verdict.score, int(verdict.keep), verdict.reason + where
+
+    score, keep, reason = SCORE_NAMES
+    return _renamed([Added(score, "float64"), Added(keep, "int64"), Added(reason)], corpus), cells
+
+
+def labelled_rows(corpus: Corpus) -> tuple[list[Added], Cells]:
+    is_taken = "label" in (name.casefold() for name in corpus.layout.names)
+    columns = _renamed([Added("prediction" if is_taken else "label")], corpus)
+    return columns, lambda row, verdict: ["translation" if verdict.keep else "mismatch"]
+
+
+def _renamed(columns: list[Added], corpus: Corpus) -> list[Added]:
+    names = free_names([column.name for column in columns], corpus.layout.names)
+    return [column._replace(name=name) for column, name in zip(columns, names, strict=True)]

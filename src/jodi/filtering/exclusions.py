@@ -1,0 +1,65 @@
+"""The sentences of the test sets that a corpus must not overlap."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from jodi.corpus.columns import ReadOptions, find_columns
+from jodi.corpus.pairs import open_part, sentences_of
+from jodi.corpus.table import (
+    NOT_UTF8,
+    OneColumnError,
+    Table,
+    is_undecodable,
+    read_lines,
+    split_bom,
+    suffix_of,
+)
+from jodi.errors import JodiError
+from jodi.filtering.corpus import Part, paths_of
+from jodi.text.keys import sentence_hash
+
+_MEND = "Mend the row, so that its sentences can be excluded."
+
+
+def excluded_sentences(parts: Sequence[Part], options: ReadOptions) -> dict[int, str]:
+    """Each sentence's hash, with the name of the file that has it."""
+    excluded: dict[int, str] = {}
+    for path in paths_of(parts):
+        if not path.is_file():
+            raise JodiError(f"--exclude needs files on disk, and {path} is not one.")
+        hashes = [sentence_hash(text) for text in _sentences(path, options) if text.strip()]
+        if not hashes:
+            raise JodiError(f"{path} holds no sentence, so --exclude would drop nothing. Check the file.")
+        excluded |= dict.fromkeys(hashes, path.name)
+    return excluded
+
+
+def _sentences(path: Path, options: ReadOptions) -> Iterator[str]:
+    try:
+        table = open_part(path, options)
+    except OneColumnError:
+        return _lines(path)
+    # A few lines of plain text that each have a comma would pass for a table.
+    if table.columns is None and table.delimiter != "\t" and suffix_of(path) != ".csv":
+        return _lines(path)
+    return _both_sides(table, options) if table.columns != [] else iter(())
+
+
+def _both_sides(table: Table, options: ReadOptions) -> Iterator[str]:
+    # The column flags describe the corpus, so they serve only where a test set's own layout is unclear.
+    try:
+        columns = find_columns(table, ReadOptions(options.language))
+    except JodiError:
+        columns = find_columns(table, options)
+    for record in table.records:
+        src, tgt, problem = sentences_of(record, columns)
+        if problem:
+            raise JodiError(f"{table.name}, line {record.line}: {problem}. {_MEND}")
+        yield from (src, tgt)
+
+
+def _lines(path: Path) -> Iterator[str]:
+    for number, line in enumerate(split_bom(read_lines(path))[1], 1):
+        if is_undecodable(line):
+            raise JodiError(f"{path}, line {number}: {NOT_UTF8}. {_MEND}")
+        yield line
