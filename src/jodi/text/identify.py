@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import regex
 
@@ -11,22 +12,25 @@ from jodi.text.languages import ENGLISH, LANGUAGES, Language
 from jodi.text.scripts import dominant_script
 from jodi.text.words import WORD_CACHE_SIZE, Word, folded_set, split_words
 
-_ENDINGS = {
-    "Hindi": r".+(ों|ेंगे|ेगा|ेगी|ंगा|ंगी|ियां|ाएं|ायें|िए|ें)",
-    "Marathi": r".*ळ.*|.+(च्या|ण्या.*|ांना|ांनी|ांच[ाीे]|ाच[ीे]|साठी|मध्ये|मधील|कडून|कडे|ातील|ावर|लेल.*|ल्या.*|तात"
-    r"|पासून|बद्दल|पेक्षा|सोबत|णार.*|ण्यात|ायच.*|ायला|ाने|ामुळे)",
-    "Nepali": r".+(हर[ूु].*|लाई|बाट|ेको|एको|एका|ेका|न्छ|्छ|दछ|छन्|छिन्|छौं|ेछ|छु|दैन.*|होस्|सँग|संग|भन्दा|नुपर्.*|्नु)"
-    r"|.{3,}(को|ामा|ीमा|मा|ले)",
-    "Sanskrit": r".{2,}(स्य|ानाम्|ेषु|म्|न्ति|ाः)",
-    "Assamese": r".*[ৰৱ].*",
-    "Bengali": r".*র.*",
-}
-_ENDING_PATTERNS = {name: regex.compile(pattern) for name, pattern in _ENDINGS.items()}
+_WEAK_CLUE = 0.4  # for endings that names have too
+_ENDINGS = (
+    ("Marathi", r".*ळ.*|.+(च्या|ण्या.*|ांना|ांनी|ांच[ाीे]|साठी|मध्ये|मधील|कडून|कडे|ातील|लेल.*|ल्या.*)", 1.0),
+    ("Marathi", r".+(तात|पासून|बद्दल|पेक्षा|सोबत|णार.*|ायच.*|ायला|ामुळे|पर्यंत)", 1.0),
+    ("Nepali", r".+(हर[ूु].*|लाई|बाट|एको|एका|न्छ|र्छ|क्छ|दछ|छन्|छिन्|छौं|ेछ|छु|दैन.*|होस्|भन्दा|नुपर्.*|्नु)", 1.0),
+    ("Hindi", r".+(ों|ेंगे|ेगा|ेगी|ंगा|ंगी|ियां|ाएं|ायें|िए|ें)", 0.75),
+    ("Marathi", r".{2,}(च[ीेा]|ावर|ाने|ात|ून|णे)", _WEAK_CLUE),
+    ("Nepali", r".{3,}(को|ेका|मा|ले|संग)", _WEAK_CLUE),
+    ("Sanskrit", r".{2,}(स्य|ानाम्|ेषु|म्|न्ति|ाः)", _WEAK_CLUE),
+    ("Assamese", r".*[ৰৱ].*", 1.0),
+    ("Bengali", r".*র.*", 1.0),
+)
+_ENDING_PATTERNS = [(name, regex.compile(pattern), weight) for name, pattern, weight in _ENDINGS]
 # Ordinary Hindi words that another language uses for grammar, or that end as its words do.
 _ALSO_HINDI = folded_set(
     "व हे हा आ आता आला ले लाई सा तर मा मे छ केला गरी ते मी बा बानी छल मम मामले पहले वाले सिनेमा हमले "
     "जुलाई भलाई सिलाई मलाई सप्लाई आपको उनको इसको उसको हमको तुमको सबको किसको मुझको सीमा बीमा पिछले अगले "
-    "निकले बदले अकेले फैसले रहस्य सदस्य जाने आने खाने लाने पाने गाने बनाने लगाने पुराने बचाने बताने पावर टावर"
+    "निकले बदले अकेले फैसले रहस्य सदस्य जाने आने खाने लाने पाने गाने बनाने लगाने पुराने बचाने बताने पावर टावर "
+    "कल्याण अर्थात् तात"
 )
 _NAMES = {language.code: language.name for language in LANGUAGES} | {"bho": "Bhojpuri"}
 _MARKERS = {_NAMES[code]: words for code, words in FUNCTION_WORDS.items()} | LATIN_RIVALS
@@ -35,8 +39,8 @@ _NEIGHBOURS = {
     "Devanagari": ("Hindi", "Marathi", "Nepali", "Sanskrit", "Maithili", "Bhojpuri"),
     "Bengali": ("Bengali", "Assamese"),
 }
-_ENDING_WEIGHT = 0.75  # names end in anything, so an ending says less than a whole word
 _DECISIVE_LEAD = 1.5
+_DECISIVE_LEAD_OVER_ENGLISH = 3
 
 
 def detect_language(texts: Sequence[str]) -> Language | None:
@@ -66,29 +70,39 @@ def rival_language(words: Sequence[Word], expected: Language) -> str | None:
     neighbours = _NEIGHBOURS.get(expected.script, ())
     if expected.name not in neighbours:
         return None
-    evidence = dict.fromkeys(neighbours, 0.0)
-    for word in words:
-        # Capitals mark names and titles (Los Angeles, Le Monde), which are the same in any language.
-        if not word.text[0].isupper() or word.folded in FUNCTION_WORDS["eng"]:
-            for name, weight in _evidence(word.folded, expected.script):
-                evidence[name] += weight
-    rival = max(evidence, key=evidence.__getitem__)
-    lead = evidence[rival] - evidence[expected.name]
-    unopposed = expected != ENGLISH and not evidence[expected.name] and lead >= 1
-    return rival if lead >= _DECISIVE_LEAD + (expected == ENGLISH) or unopposed else None
+    # Capitals mark names and titles (Los Angeles, Le Monde), which are the same in any language.
+    clues = [
+        clue
+        for word in words
+        if not word.text[0].isupper() or word.folded in FUNCTION_WORDS["eng"]
+        if (clue := _clue(word.folded, expected.script)) is not None
+    ]
+    support: dict[str, float] = {}
+    for clue in clues:
+        for name in () if expected.name in clue.languages else clue.languages:
+            support[name] = support.get(name, 0.0) + clue.weight
+    if not support:
+        return None
+    rival = max(support, key=support.__getitem__)
+    against = sum(
+        clue.weight for clue in clues if expected.name in clue.languages and rival not in clue.languages
+    )
+    if expected == ENGLISH:
+        return rival if support[rival] - against >= _DECISIVE_LEAD_OVER_ENGLISH else None
+    return rival if support[rival] - against >= (_DECISIVE_LEAD if against else 1) else None
+
+
+class _Clue(NamedTuple):
+    languages: tuple[str, ...]
+    weight: float
 
 
 @lru_cache(maxsize=WORD_CACHE_SIZE)
-def _evidence(folded: str, script: str) -> tuple[tuple[str, float], ...]:
+def _clue(folded: str, script: str) -> _Clue | None:
     neighbours = _NEIGHBOURS[script]
-    listed = [name for name in neighbours if folded in _MARKERS[name]]
-    if listed:
-        also_hindi = ["Hindi"] if folded in _ALSO_HINDI and "Hindi" not in listed else []
-        return tuple((name, 1.0) for name in listed + also_hindi)
-    if folded in _ALSO_HINDI:
-        return ()
-    return tuple(
-        (name, _ENDING_WEIGHT)
-        for name in neighbours
-        if name in _ENDING_PATTERNS and _ENDING_PATTERNS[name].fullmatch(folded)
-    )
+    if listed := tuple(name for name in neighbours if folded in _MARKERS[name]):
+        return _Clue(listed, _WEAK_CLUE if folded in _ALSO_HINDI else 1.0)
+    for name, pattern, weight in () if folded in _ALSO_HINDI else _ENDING_PATTERNS:
+        if name in neighbours and pattern.fullmatch(folded):
+            return _Clue((name,), weight)
+    return None

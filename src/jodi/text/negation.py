@@ -10,9 +10,9 @@ from jodi.text.words import WORD_CACHE_SIZE, Word, folded_set
 
 # The patterns match whole folded words, so they are written without the nukta.
 _OUTRIGHT = {
-    "eng": r"not|no|never|nor|neither|none|nothing|nobody|noone|nowhere|cannot|.+n't"
+    "eng": r"not|no|never|nor|neither|none|(nothing|nobody)('.+)?|noone|nowhere|cannot|.+n't"
     r"|(do|does|did|is|was|are|were|has|have|could|would|should|ca|wo)nt",
-    "hin": r"नहीं|नही|नहिं|नहीँ|न|ना|मत",
+    "hin": r"नह[ीि]ं*|न|ना|मत",
     "mar": r"नाही.*|नव्ह.*|नस[ेतलूणा].*|नये.*|नको.*|नका|न|ना",
     "nep": r".*(छैन|दैन|होइन|थिएन|एन|ेन|दिन)(न्|न|ौं|ौ)?|न|नाइं|नत्र"
     r"|न(गर|हु|भए|भई|रह|सक|दि|लि|पर|लाग|जा|आउ|देख|राख|छु).*",
@@ -24,12 +24,12 @@ _OUTRIGHT = {
 _IMPLIED = {
     "eng": r"without|unless|until|till|hardly|barely|scarcely|rarely|seldom|few|little|less|only"
     r"|yet|lest|instead|rather|except|despite|regardless|otherwise|nope|non.*|anti.*|zero|free"
-    r"|un(?!der|it|iv|ion|if|cle|iq).{3,}|i(m[pm]o|n[aceosv]|ll[ei]|rr).{4,}|dis[alrchoq].{3,}"
+    r"|un|un(?!der|it|iv|ion|if|cle|iq).{3,}|i(m[pm]o|n[acdeosv]|ll[ei]|rr).{4,}|dis[alrchoq].{3,}"
     r"|.{3,}less(ly|ness)?|(fail|lack|refus|den[iy]|avoid|prevent|stop|reject|declin|miss|absen"
     r"|ignor|neglect|prohibit|forb[ia]d|refrain|ceas|doubt|exclu|asympto|negativ|wonder).*"
     r"|ban(s|ned)?|off|out|beyond|far|wrong|hate[sd]?|too|against|still|whether",
     "hin": r"बिना|बिन|बगैर|गैर.*|मना|इनकार|इंकार|इन्कार|नकार.*|अभाव|कमी|बजाय|बजाए|शायद|मुश्किल|बंद|नो|नॉट|नॉन"
-    r"|.*(रहित|हीन|मुक्त)|ना(काम|पसंद|मुमकिन|खुश|काफी|कामयाब|मंजूर|बालिग).*|विफल.*|खारिज|वंचित|बच[ेन].*"
+    r"|.*(रहित|हीन|मुक्त)|ना(काम|बाद|पसंद|मुमकिन|खुश|काफी|कामयाब|मंजूर|बालिग).*|विफल.*|खारिज|वंचित|बच[ेन].*"
     r"|बे(?!ट|च|हतर|हद|स|ल|ब|ड).{3,}|नि[रष]्.+|निरा.+|निः.+|अन(?!ु[^पचम]|्|ेक).{2,}|गलत"
     r"|अ(स[मफंहुत्ा]|स्[वपथ]|वि|प्र|ज्ञ|योग|क्ष|वैध|मान्य|पर्या|नि|दृश|शु|शा|परि|धूर|छूत).*",
     "mar": r".*(शिवाय|विना|रहित|हीन|ऐवजी).*|नकार.*|गैर.*|अभाव.*|टाळ.*|अ(स|श|प|ज्ञ|यश|यो|क्ष|वि|नि|न).+|नि[रष]्.+",
@@ -45,7 +45,8 @@ _PATTERNS = {
 # Next to these a negator negates nothing: "not only", "न केवल", "है ना", "या नहीं".
 _IDIOM_AFTER = folded_set("only just matter doubt sooner wonder केवल सिर्फ जाने صرف")
 _IDIOM_BEFORE = folded_set("or या वा किंवा یا")
-_PARTICLES = folded_set("न ना मत ના ન نا نہ ਨਾ")
+_PARTICLES = folded_set("न ना ના ન نا نہ ਨਾ")
+_IMPERATIVE_ENDINGS = ("ो", "ओ", "ना", "िए", "इए", "िये", "ें", "एं", "िएगा", "कर", "जा")
 
 
 class Negations(NamedTuple):
@@ -95,6 +96,10 @@ def _is_idiom(text: str, words: Sequence[Word], index: int) -> bool:
         return text[: word.start].rstrip().endswith(",") and following.lstrip(
             "abcdefghijklmnopqrstuvwxyzI"
         ).startswith("?")
+    if word.folded == "मत":  # also a vote or an opinion, but then no imperative is near
+        return not (after.endswith(_IMPERATIVE_ENDINGS) or before.endswith(("ो", "ना", "िए")))
+    if before == "कि" and not after:  # ... कि नहीं?
+        return True
     if word.folded in _PARTICLES:  # "है ना?", "कोई न कोई", "क्यों न"
         return not after or following[:1] in "?,।!" or before == after or before == "क्यों"
     return False

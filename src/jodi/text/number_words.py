@@ -60,7 +60,7 @@ _LOOSE = {
     "third/thirds/thrice/triple/tripled/trio fourth/quarter/quarters/quartet fifth/fifths sixth "
     "seventh/week eighth ninth tenth/decade/tens eleventh twelfth/dozen/noon/midnight thirteenth "
     "fourteenth/fortnight fifteenth/fortnight sixteenth seventeenth eighteenth nineteenth "
-    "twentieth/twenties 30=thirtieth/thirties 40=fortieth/forties 50=fiftieth/fifties/half "
+    "twentieth/twenties 30=thirtieth/thirties 40=fortieth/forties 50=fiftieth/fifties 0.5=half "
     "60=sixties 70=seventies 80=eighties 90=nineties 100=century/hundredth/hundreds/centenary "
     "1000=thousands/millennium 0=zero/nil "
     "1=january/jan february/feb march april may june july august september/sept october/oct "
@@ -68,7 +68,7 @@ _LOOSE = {
     "hin": "1=एक/पहला/पहली/पहले/प्रथम/वन दूसरा/दूसरी/दूसरे/द्वितीय/दोनों/दोनो/दोगुना/दोगुनी/दुगना/दोहरा/टू "
     "तीसरा/तीसरी/तीसरे/तृतीय/तिहाई/तिगुना/थ्री चौथा/चौथी/चौथे/चतुर्थ/चौथाई/चौगुना/फोर पंचम/फाइव "
     "छठा/छठी/छठे/छठवें/छठवीं/छहों/सिक्स सेवन/सप्ताह एट नवीं/नवें/नाइन दशक/टेन इलेवन दर्जन 20=ट्वेंटी "
-    "50=आधा/आधी/आधे/फिफ्टी 100=सदी/शताब्दी/शतक/सैकड़ों 1000=हजारों 0=शून्य/जीरो",
+    "0.5=आधा/आधी/आधे 50=फिफ्टी 100=सदी/शताब्दी/शतक/सैकड़ों 1000=हजारों 0=शून्य/जीरो",
     "mar": "1=एक/एका/पहिला/पहिली/पहिले/पहिल्या दुसरा/दुसरी/दुसऱ्या/दोन्ही/दोघे/दोघांना/दोघांनी/दुप्पट "
     "तिसरा/तिसरी/तिसऱ्या/तिन्ही/तिघे चौथा/चौथी/चौथ्या/चौघे",
     "nep": "1=एक/एउटा/पहिलो दोस्रो/दुवै/दुबै तेस्रो चौथो 6=छ 17=सत्र",
@@ -86,7 +86,7 @@ _SCALES = [
         ("hundred|सौ|सो|सय|शे|سو", 1e2),
         ("thousand|हा?जार.*|आयिर.*|साविर.*|वेल|ہزار", 1e3),
         ("la(kh|c)s?|लाख.*|लख|लक्ष|लक्षल.*|लट्च.*|لاکھ", 1e5),
-        ("million|mn|मि[लळ][िी]?[यअ]न.*|मिल्लिय.*|दशलक्ष.*|ملین", 1e6),
+        ("million|mn|मि[लळ][िी्]?[यअ]न.*|मिल्लिय.*|दशलक्ष.*|ملین", 1e6),
         ("crores?|cr|करोड.*|को[टड][िी].*|कोट्ल.*|کروڑ", 1e7),
         ("billion|bn|[बप]िल[िी]?[यअ]न.*|पिल्लिय.*|अरब|अर्ब.*|अब्ज.*|अबज.*|ارب|بلین", 1e9),
         ("खरब|खर्ब|کھرب", 1e11),

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 from jodi.text.number_words import NumberWord, number_word
@@ -13,6 +14,8 @@ _ONE_VALUE = re.compile(r"([0-9]+|[0-9]{1,3}(,[0-9]{2,3})*,[0-9]{3})(\.[0-9]+)?"
 # "m" may be metres and "k" kelvin, so these only add a reading.
 _ABBREVIATED_SCALES = {"k": 1e3, "m": 1e6, "mn": 1e6, "cr": 1e7, "b": 1e9, "bn": 1e9, "tn": 1e12}
 _RANGE_WORDS = folded_set("to and or से या और ते देखि થી থেকে سے")
+_COLLECTIVE_UNITS = {"decades": 10, "दशक": 10, "दशकों": 10, "dozen": 12, "दर्जन": 12}
+_ALSO_GIVE = folded_set("दो دو ਦੋ")  # at the end of a clause: मुझे जाने दो।
 _LONGEST_VALUE = 15  # digits that a float holds exactly
 
 
@@ -52,7 +55,7 @@ def find_numbers(text: str, words: Sequence[Word], language: str) -> list[Number
         index += 1
     for number in numbers:
         _add_conventional_readings(number, text)
-    for low, high in zip(numbers, numbers[1:], strict=False):
+    for low, high in pairwise(numbers):
         between = text[low.last.end : high.first.start].strip(" -–—$£€₹")
         if high.scale > 1 and (not between or between in _RANGE_WORDS):
             low.readings.add(_exact(low.value * high.scale))  # 5 to 10 million
@@ -101,13 +104,15 @@ def _read_phrase(text: str, words: Sequence[Word], start: int, language: str) ->
     """Read one number such as "two hundred and five" or "2 लाख 50 हज़ार"; return the next index."""
     groups: list[float] = []  # finished parts, largest first
     count: float | None = None
-    shift, scale, end = 0.0, 1.0, start
+    shift, scale, end, end_of_groups = 0.0, 1.0, start, start
     for index in range(start, len(words)):
         word = words[index]
         if index > start and text[words[index - 1].end : word.start].strip() not in ("", "-"):
             break
-        if word.folded == "and" and groups and count is None and index == end:
-            continue
+        if index == end and word.folded == "and" and groups and count is None:
+            continue  # two hundred and five
+        if index == end and word.folded == "a" and count == 0.5:
+            continue  # half a million
         term = _term(word, language)
         if term is None:
             break
@@ -116,13 +121,16 @@ def _read_phrase(text: str, words: Sequence[Word], start: int, language: str) ->
                 break
             shift = term.value
         elif term.role == "scale":
+            if term.value == scale:  # three million and five million are two numbers
+                count, end = None, end_of_groups
+                break
             amount = count if count is not None else 0.0
             while groups and groups[-1] < term.value:
                 amount += groups.pop()
             if groups and not amount:
                 break
             groups.append(((amount or 1) + shift) * term.value)
-            count, shift, scale = None, 0.0, term.value
+            count, shift, scale, end_of_groups = None, 0.0, term.value, index + 1
         elif count is None and (not groups or term.value < scale):
             count, shift = term.value + shift, 0.0
         elif count in range(20, 100, 10) and _is_unit_word(word, term, words[index - 1]):
@@ -139,11 +147,23 @@ def _read_phrase(text: str, words: Sequence[Word], start: int, language: str) ->
     number = Number(_exact(value), phrase[0], phrase[-1], in_digits, loose, scale=scale)
     if groups and count is not None:
         number.readings |= {_exact(sum(groups)), count}  # two numbers that merely stand together
-    if [word.folded for word in words[end : end + 3]] == ["and", "a", "half"]:
-        number.readings.add(number.value + 0.5)
-    if end < len(words) and words[end].folded in ("decades", "dozen", "दशक", "दशकों", "दर्जन"):
-        number.readings.add(number.value * (12 if words[end].folded in ("dozen", "दर्जन") else 10))
+    _read_on(number, [word.folded for word in words[end : end + 3]], text)
     return number, end
+
+
+def _read_on(number: Number, following: list[str], text: str) -> None:
+    """Add the readings that the next words allow."""
+    unit = following[0] if following else ""
+    if following == ["and", "a", "half"]:
+        number.readings.add(number.value + 0.5)
+    if unit in _COLLECTIVE_UNITS:
+        number.readings.add(number.value * _COLLECTIVE_UNITS[unit])
+    if unit == "बजे" and number.value % 1:  # साढ़े तीन बजे is 3:30
+        number.readings |= {number.value // 1, number.value % 1 * 60}
+    if number.value == 0.5:
+        number.readings |= {50, 30}  # per cent, minutes
+    if number.last.folded in _ALSO_GIVE and not text[number.last.end :].lstrip()[:1].isalnum():
+        number.loose = True
 
 
 def _is_unit_word(word: Word, term: NumberWord, previous: Word) -> bool:
@@ -184,6 +204,8 @@ def _add_conventional_readings(number: Number, text: str) -> None:
             number.readings.add(value // 100 + 1)  # the 1800s are the 19th century
     if clock := re.fullmatch(r"([0-9]{1,2})\.([0-5][0-9])(?:[ap]m)?", numeral):
         number.readings |= {float(clock[1]), float(clock[2])}
+    if re.fullmatch(r"[1-9][0-9]{0,2}\.[0-9]{3}", numeral):
+        number.readings.add(_exact(value * 1000))  # a European thousands separator
     if after == ":" and 12 < value <= 24:
         number.readings.add(value - 12)
     if before == ":" and value == 0:

@@ -40,6 +40,8 @@ def find_loop(words: Sequence[Word]) -> Loop | None:
     return best
 
 
-def is_unnatural(loop: Loop) -> bool:
+def is_unnatural(loop: Loop, sentence_length: int) -> bool:
     """Tell a loop from reduplication (धीरे धीरे) and from a short phrase said twice for effect."""
-    return loop.times >= 4 or (loop.times == 3 and loop.length >= 2) or loop.length >= 4
+    if loop.times == 2:
+        return loop.length >= 6 or (loop.length >= 3 and 2 * loop.length >= sentence_length)
+    return loop.times >= 4 or loop.length >= 2

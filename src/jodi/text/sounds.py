@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
+from string import ascii_lowercase
 from typing import NamedTuple
 
 import numpy as np
@@ -10,16 +12,17 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import Indel
 from rapidfuzz.process import cdist
 
-from jodi.text.transliteration import rough_latin
+from jodi.text.transliteration import SCRIPT_BLOCKS, rough_latin
 from jodi.text.words import WORD_CACHE_SIZE, Word, fold, is_latin
 
-_LETTER_NAMES = dict(
-    zip(
-        "abcdefghijklmnopqrstuvwxyz",
-        ["e", "bi", "si", "di", "i", "ef", "ji", "ech", "ai", "je", "ke", "el", "em", "en", "o", "pi", "kyu", "ar", "es", "ti", "yu", "vi", "dablyu", "eks", "vai", "jed"],
-        strict=True,
-    )
-)
+_ALPHABET = "e bi si di i ef ji ech ai je ke el em en o pi kyu ar es ti yu vi dablyu eks vai jed"
+_LETTER_NAMES = dict(zip(ascii_lowercase, _ALPHABET.split(), strict=True))
+_IRREGULAR_ENGLISH = {
+    "the": "d", "is": "ij", "was": "vaj", "are": "ar", "i": "ai", "my": "mai", "by": "bai", "you": "yu",
+    "to": "tu", "do": "du", "he": "hi", "she": "shi", "we": "vi", "me": "mi", "be": "bi", "am": "em",
+    "and": "end", "this": "dis", "that": "det", "they": "de", "there": "der", "has": "hej", "have": "hev",
+    "what": "vat", "who": "hu", "one": "van", "new": "nyu",
+}  # fmt: skip
 _LONGEST_ACRONYM = 6
 
 
@@ -68,10 +71,17 @@ class Sound(NamedTuple):
     skeleton: str
 
 
+def has_sounds(script: str) -> bool:
+    """Tell whether words of this script can be compared with English ones by sound."""
+    return script in SCRIPT_BLOCKS or script == "Arabic"
+
+
 @lru_cache(maxsize=WORD_CACHE_SIZE)
 def sound_of(word: str) -> Sound:
     """Return the sound of a word in any supported script."""
     folded = fold(word)
+    if folded in _IRREGULAR_ENGLISH:
+        return _sound(_IRREGULAR_ENGLISH[folded])
     return _sound(_apply(_ENGLISH_SPELLING, folded) if is_latin(word) else rough_latin(folded))
 
 
@@ -116,7 +126,7 @@ def _similarity(rows: list[Sound], columns: list[Sound]) -> NDArray[np.float32]:
 def _joined(sounds: list[Sound]) -> list[Sound]:
     return [
         Sound(first.spelling + second.spelling, first.skeleton + second.skeleton.lstrip("A"))
-        for first, second in zip(sounds, sounds[1:], strict=False)
+        for first, second in pairwise(sounds)
     ]
 
 

@@ -31,6 +31,11 @@ def split_words(text: str) -> list[Word]:
     return [Word(word := match[0], *match.span(), fold(word)) for match in _WORD.finditer(text)]
 
 
+def has_words(text: str) -> bool:
+    """Tell whether ``text`` has a word or a number."""
+    return _WORD.search(text) is not None
+
+
 @lru_cache(maxsize=WORD_CACHE_SIZE)
 def fold(word: str) -> str:
     """Lower-case ``word``, write its digits in ASCII and drop the marks that typists vary on."""

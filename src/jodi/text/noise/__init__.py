@@ -38,7 +38,8 @@ def corrupt(
     """
     if kind not in _EDITS:
         raise JodiError(
-            f"Unknown kind of noise {kind!r}.{suggestion(kind, EDIT_KINDS)} Choose from {', '.join(EDIT_KINDS)}."
+            f"Unknown kind of noise {kind!r}.{suggestion(kind, EDIT_KINDS)} "
+            f"Choose from {', '.join(EDIT_KINDS)}."
         )
     english_first = _latin_share(pair[0] + donor[0]) >= _latin_share(pair[1] + donor[1])
     languages = (ENGLISH, language) if english_first else (language, ENGLISH)

@@ -1,0 +1,1 @@
+"""Checks, the built-in scorer, and filtering."""
