@@ -17,6 +17,7 @@ COMMANDS = {
     "predict": "Add a run's label to each row.",
     "score": "Add a score, a decision and a reason to each row of a corpus.",
     "filter": "Keep the rows of a corpus that are true translations.",
+    "fit": "Fit the built-in scorer to other data, another encoder or another language.",
 }
 
 

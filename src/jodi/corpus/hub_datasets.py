@@ -27,23 +27,52 @@ def download_dataset(source: str, language_name: str | None) -> list[Path]:
     if repo.casefold() == BPCC.casefold():
         config = config or "bpcc-seed-latest"
     try:
-        patterns = _patterns(repo, config, split, language)
-        folder = Path(snapshot_download(repo, repo_type="dataset", allow_patterns=patterns))
+        listed = _listed_patterns(repo, config, split, language)
+        guesses = [(listed, None)] if listed else _guessed_patterns(config, split, language)
+        for wanted, unwanted in guesses:
+            if files := _download(repo, wanted, unwanted):
+                return files
     except (OSError, httpx2.HTTPError) as error:
         raise _explained(repo, error) from error
+    raise JodiError(
+        f"The Hub dataset {source} has no data file that Jodi can read. "
+        f"Name a split as {repo}:CONFIG:SPLIT. {_OWN_DATA}"
+    )
+
+
+def _download(repo: str, wanted: list[str], unwanted: list[str] | None) -> list[Path]:
+    folder = Path(
+        snapshot_download(repo, repo_type="dataset", allow_patterns=wanted, ignore_patterns=unwanted)
+    )
     names = sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
-    files = [folder / name for name in filter_repo_objects(names, allow_patterns=patterns)]
-    files = [path for path in files if suffix_of(path) in DATA_SUFFIXES]
-    if not files:
-        raise JodiError(
-            f"The Hub dataset {repo} has no data file that matches {', '.join(patterns)}. "
-            f"Name a split as {repo}:CONFIG:SPLIT. {_OWN_DATA}"
-        )
-    return files
+    files = [
+        folder / name for name in filter_repo_objects(names, allow_patterns=wanted, ignore_patterns=unwanted)
+    ]
+    return [path for path in files if suffix_of(path) in DATA_SUFFIXES]
 
 
-def _patterns(repo: str, config: str, split: str, language: Language) -> list[str]:
-    """The split's files, as the dataset's card lists them or else as their names suggest."""
+def _guessed_patterns(
+    config: str, split: str, language: Language
+) -> list[tuple[list[str], list[str] | None]]:
+    """For a dataset whose card lists no files: what to fetch and what to leave, the likeliest first."""
+    folders = [f"{config}/"] if config else [f"{name}/" for name in _usual_configs(language)]
+    name = f"*{split or 'train'}*"
+    guesses: list[tuple[list[str], list[str] | None]] = [([folder + name for folder in folders], None)]
+    if not config:
+        guesses.append(([name], None))
+    if not config and not split:
+        tables = [f"*{suffix}*" for suffix in (".tsv", ".csv", ".jsonl", ".parquet", ".tmx")]
+        guesses.append((tables, ["*test*", "*valid*", "*dev*"]))
+    return guesses
+
+
+def _usual_configs(language: Language) -> list[str]:
+    short = language.short_code
+    return [short, f"en-{short}", f"{short}-en", language.flores_code, language.code, "default"]
+
+
+def _listed_patterns(repo: str, config: str, split: str, language: Language) -> list[str]:
+    """The split's files, if the dataset's card lists them."""
     try:
         card = DatasetCard.load(Path(hf_hub_download(repo, "README.md", repo_type="dataset")))
         configs = {entry["config_name"]: entry for entry in card.data.get("configs") or []}
@@ -52,10 +81,8 @@ def _patterns(repo: str, config: str, split: str, language: Language) -> list[st
     except EntryNotFoundError:
         configs = {}
     if not configs:
-        return [f"{config}/*{split or 'train'}*" if config else f"*{split or 'train'}*"]
-    short = language.short_code
-    usual = [short, f"en-{short}", f"{short}-en", language.flores_code, language.code, "default"]
-    entry = configs[_pick(repo, "config", config, usual, list(configs))]
+        return []
+    entry = configs[_pick(repo, "config", config, _usual_configs(language), list(configs))]
     splits = _splits(entry.get("data_files") or "*train*")
     paths = splits[_pick(repo, "split", split, [language.flores_code, "train"], list(splits))]
     folder = f"{entry['data_dir']}/" if entry.get("data_dir") else ""

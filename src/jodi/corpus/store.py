@@ -4,9 +4,10 @@ import json
 import shutil
 import sqlite3
 import uuid
+import weakref
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
@@ -36,7 +37,10 @@ class PairStore:
         self.fingerprint: str = summary["fingerprint"]
         self.dropped = Counter[str](summary["dropped"])
         self.keys = np.fromfile(folder / "keys.bin", dtype=[(field, np.uint64) for field in KEY_FIELDS])
-        self._database = f"{(folder / 'pairs.sqlite').resolve().as_uri()}?immutable=1"
+        self._database = sqlite3.connect(
+            f"{(folder / 'pairs.sqlite').resolve().as_uri()}?immutable=1", uri=True, check_same_thread=False
+        )
+        weakref.finalize(self, self._database.close)
 
     @classmethod
     def open(cls, sources: Sequence[Source], options: ReadOptions) -> Self:
@@ -57,16 +61,14 @@ class PairStore:
     def __len__(self) -> int:
         return len(self.keys)
 
+    def __getitem__(self, row: int) -> Pair:
+        return Pair(
+            *self._database.execute("SELECT * FROM pairs WHERE rowid = ?", (int(row) + 1,)).fetchone()
+        )
+
     def sample(self, count: int = 500) -> list[Pair]:
         """Pairs from all over the corpus."""
-        return list(self.pairs(range(0, len(self), max(1, len(self) // count))))
-
-    def pairs(self, rows: Iterable[int]) -> Iterator[Pair]:
-        with closing(sqlite3.connect(self._database, uri=True)) as database:
-            for row in rows:
-                yield Pair(
-                    *database.execute("SELECT * FROM pairs WHERE rowid = ?", (int(row) + 1,)).fetchone()
-                )
+        return [self[row] for row in range(0, len(self), max(1, len(self) // count))]
 
 
 def _identity(part: Path | AlignedFiles) -> list[str]:

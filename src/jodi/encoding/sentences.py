@@ -1,32 +1,42 @@
 """Sentence embeddings from any encoder."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
+from transformers import AutoModel
 
-from jodi.runtime.batching import padded_batches
-from jodi.runtime.hardware import autocast, choose_precision
+from jodi.runtime.hardware import choose_device
+from jodi.runtime.inference import FastModel
+from jodi.runtime.pretrained import load_pretrained, load_tokenizer
 
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 Vectors = NDArray[np.float32]
+_CHUNK = 4096
 
 
-@torch.inference_mode()
-def embed(
-    encoder: Any, tokenizer: Any, sentences: Sequence[str], max_length: int = 128
-) -> dict[str, Vectors]:
-    """Unit vectors for the sentences, under `cls` (the first token) and `mean` (all tokens)."""
-    encoded = tokenizer(list(sentences), truncation=True, max_length=max_length)
-    shape = (len(sentences), encoder.config.hidden_size)
-    vectors = {"cls": np.empty(shape, np.float32), "mean": np.empty(shape, np.float32)}
-    precision = choose_precision(encoder.device)
-    for positions, inputs in padded_batches(tokenizer, encoded, encoder.device):
-        with autocast(encoder.device, precision):
-            states = encoder(**inputs).last_hidden_state.float()
-        total = (states * inputs["attention_mask"].unsqueeze(-1)).sum(dim=1)
-        for pooling, pooled in (("cls", states[:, 0]), ("mean", total)):
-            vectors[pooling][positions] = torch.nn.functional.normalize(pooled, dim=-1).cpu().numpy()
-    return vectors
+class SentenceEncoder:
+    def __init__(self, model: Any, tokenizer: Any) -> None:
+        self.model, self.tokenizer = model, tokenizer
+        self._fast = FastModel(model.base_model, tokenizer.pad_token_id)
+
+    @classmethod
+    def load(cls, name: str = MINILM) -> Self:
+        return cls(load_pretrained(AutoModel, name).to(choose_device()).eval(), load_tokenizer(name))
+
+    def embed(self, sentences: Sequence[str], max_length: int = 128) -> dict[str, Vectors]:
+        """Unit vectors for the sentences, under `cls` (the first token) and `mean` (all tokens)."""
+        config = self.model.config
+        max_length = min(max_length, self.tokenizer.model_max_length, config.max_position_embeddings - 2)
+        first, mean = np.empty((2, len(sentences), config.hidden_size), np.float32)
+        for start in range(0, len(sentences), _CHUNK):
+            encoded = self.tokenizer(
+                list(sentences[start : start + _CHUNK]), truncation=True, max_length=max_length
+            )
+            for position, states in self._fast.token_states(encoded, [config.num_hidden_layers]):
+                first[start + position], mean[start + position] = states[0, 0], states[:, 0].mean(0)
+        return {
+            pooling: vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-12)
+            for pooling, vectors in (("cls", first), ("mean", mean))
+        }

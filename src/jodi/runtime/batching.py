@@ -1,7 +1,6 @@
-"""Batches for inference that hold little padding."""
+"""Batches that hold little padding."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
 
 import numpy as np
 import torch
@@ -19,11 +18,12 @@ def batches_by_length(lengths: Sequence[int], max_tokens: int = 2048) -> Iterato
         yield batch
 
 
-def padded_batches(
-    tokenizer: Any, encoded: Mapping[str, Sequence[Sequence[int]]], device: torch.device
-) -> Iterator[tuple[list[int], dict[str, torch.Tensor]]]:
-    """Each batch's positions in `encoded`, with its model inputs on the device."""
-    lengths = [len(ids) for ids in encoded["input_ids"]]
-    for positions in batches_by_length(lengths, 2048 if device.type == "cpu" else 32768):
-        batch = {name: [rows[position] for position in positions] for name, rows in encoded.items()}
-        yield positions, dict(tokenizer.pad(batch, return_tensors="pt").to(device))
+def pad(rows: Mapping[str, Sequence[Sequence[int]]], pad_id: int) -> dict[str, torch.Tensor]:
+    """Model inputs, padded on the right to the longest row, with their attention mask."""
+    lengths = np.array([len(ids) for ids in rows["input_ids"]])
+    filled = np.arange(lengths.max()) < lengths[:, None]
+    inputs = {"attention_mask": filled.astype(np.int64)}
+    for name in rows.keys() - inputs.keys():
+        inputs[name] = np.full(filled.shape, pad_id if name == "input_ids" else 0, np.int64)
+        inputs[name][filled] = np.concatenate(rows[name])
+    return {name: torch.from_numpy(values) for name, values in inputs.items()}

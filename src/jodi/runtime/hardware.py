@@ -1,11 +1,15 @@
 """Choose the device, precision and thread count for this machine."""
 
+import ctypes
 import os
 import platform
 from contextlib import AbstractContextManager
+from functools import cache
 from pathlib import Path
 
 import torch
+
+from jodi.errors import JodiError
 
 _DTYPES = {"bf16": torch.bfloat16, "fp16": torch.float16}
 
@@ -24,8 +28,38 @@ def choose_precision(device: torch.device, wanted: str = "auto") -> str:
         return wanted
     if device.type == "cuda":
         return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
-    has_bf16 = not {"avx512_bf16", "amx_bf16"}.isdisjoint(_cpu_field("flags").split())
-    return "bf16" if device.type == "cpu" and has_bf16 else "fp32"
+    return "bf16" if device.type == "cpu" and _cpu_has("avx512_bf16", "amx_bf16") else "fp32"
+
+
+def inference_precision(device: torch.device, wanted: str = "auto") -> str:
+    """As for training, but `int8` on a CPU that has instructions for it and none for `bf16`."""
+    wanted = os.environ.get("JODI_PRECISION", "auto") if wanted == "auto" else wanted
+    if wanted not in {"auto", "fp32", "bf16", "fp16", "int8"}:
+        raise JodiError(f"JODI_PRECISION is {wanted}. Set it to auto, fp32, bf16, fp16 or int8.")
+    precision = choose_precision(device, wanted)
+    return (
+        "int8"
+        if (wanted, precision, device.type) == ("auto", "fp32", "cpu") and _cpu_has("avx512_vnni")
+        else precision
+    )
+
+
+def prefers_onednn(precision: str) -> bool:
+    """For fp32, torch calls MKL, which uses half of what an AMD processor can do."""
+    if not torch.backends.mkldnn.is_available():
+        return False
+    if precision == "bf16":
+        return _cpu_has("avx512_bf16", "amx_bf16")
+    return _cpu_field("vendor_id") == "AuthenticAMD"
+
+
+def keep_freed_memory() -> None:
+    """By default glibc hands each large tensor back to the kernel, and faults the next one in page by page."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_threshold = -1, -3
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(mmap_threshold, 32 << 20)
+        mallopt(trim_threshold, (1 << 31) - 1)
 
 
 def autocast(device: torch.device, precision: str) -> AbstractContextManager[object]:
@@ -48,6 +82,11 @@ def describe(device: torch.device) -> str:
     return f"{_cpu_field('model name') or platform.machine()}, {torch.get_num_threads()} threads"
 
 
+def _cpu_has(*flags: str) -> bool:
+    return not set(flags).isdisjoint(_cpu_field("flags").split())
+
+
+@cache
 def _cpu_field(field: str) -> str:
     info = Path("/proc/cpuinfo")
     lines = info.read_text().splitlines() if info.exists() else []

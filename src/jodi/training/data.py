@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import xxhash
@@ -14,10 +14,12 @@ from jodi.corpus.sources import Source, with_aligned
 from jodi.corpus.splits import Split, split_corpus
 from jodi.corpus.store import PairStore
 from jodi.errors import JodiError
+from jodi.tasks.pairs.kinds import SHUFFLED_ONLY, SWAP_KINDS
 from jodi.tasks.pairs.negatives import ExampleMaker
 from jodi.tasks.pairs.tokenized import tokenized_examples
 from jodi.tasks.tokenizer_check import check_tokenizer
-from jodi.text.languages import Language
+from jodi.text.identify import detect_language
+from jodi.text.languages import Language, find_language
 from jodi.training.recipe import Recipe
 
 
@@ -33,6 +35,14 @@ def open_corpus(recipe: Recipe) -> PairStore:
     return PairStore.open(sources_of(recipe), options)
 
 
+def language_of(store: PairStore, given: str | None) -> Language | None:
+    return (
+        find_language(given)
+        if given
+        else detect_language([pair.tgt for pair in store.sample() if pair.label != 0])
+    )
+
+
 def check_readable(store: PairStore, tokenizer: Any, model: str, language: Language | None) -> None:
     sample = store.sample()
     check_tokenizer(tokenizer, model, [pair.tgt for pair in sample], language.name if language else "target")
@@ -44,9 +54,12 @@ class TrainingData:
     store: PairStore
     split: Split
     recipe: Recipe
+    language: Language | None
 
     @classmethod
-    def of(cls, store: PairStore, recipe: Recipe, fold: int | None) -> "TrainingData":
+    def of(cls, store: PairStore, recipe: Recipe, language: Language | None, fold: int | None) -> Self:
+        if language is None and recipe.negatives.keys() - SWAP_KINDS:
+            raise JodiError("Cannot tell the data's language, which these negatives need. Give --language.")
         split = split_corpus(
             store.keys,
             seed=recipe.split_seed,
@@ -61,19 +74,28 @@ class TrainingData:
                 f"Every training row has the label {labels.pop()}, so there is nothing to learn. Add rows of the "
                 "other label, or remove the `label` column and Jodi will make false pairs itself."
             )
-        return cls(store, split, recipe)
+        return cls(store, split, recipe, language)
 
     @property
     def dropped(self) -> Counter[str]:
         return self.store.dropped + self.split.dropped
 
     def maker(self, part: str) -> ExampleMaker:
-        return ExampleMaker(self.store, self.split.rows[part], self.recipe.split_seed)
+        """Held-out pairs are always set against shuffled ones, so that every recipe sits the same test."""
+        mix = SHUFFLED_ONLY if part == "test" else self.recipe.negatives
+        return ExampleMaker(self.store, self.split.rows[part], self.recipe.split_seed, self.language, mix)
 
     def tokenized(self, part: str, tokenizer: Any) -> Dataset:
         rows = xxhash.xxh3_128_hexdigest(self.split.rows[part].tobytes())
-        identity = [self.store.fingerprint, rows, self.recipe.split_seed]
-        return tokenized_examples(lambda: self.maker(part), identity, tokenizer, self.recipe.max_tokens)
+        maker = self.maker(part)
+        identity = [
+            self.store.fingerprint,
+            rows,
+            maker.seed,
+            maker.mix,
+            maker.language and maker.language.code,
+        ]
+        return tokenized_examples(maker, identity, tokenizer, self.recipe.max_tokens)
 
     def seen(self) -> NDArray[np.uint64]:
         keys = self.store.keys[np.concatenate([self.split.rows["train"], self.split.rows["validation"]])]

@@ -5,6 +5,7 @@ import logging
 import math
 import time
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,8 @@ from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArgu
 
 from jodi.errors import JodiError
 from jodi.progress import progress
+from jodi.runtime.hardware import keep_freed_memory
+from jodi.runtime.packed import PackedForward, can_pack
 from jodi.runtime.processes import rank, world_size
 from jodi.training.checkpoints import (
     History,
@@ -27,6 +30,7 @@ from jodi.training.checkpoints import (
 )
 from jodi.training.recipe import Recipe
 from jodi.training.sampler import LengthGroupedBatches
+from jodi.training.used_rows import only_used_rows
 
 logger = logging.getLogger(__name__)
 
@@ -44,26 +48,44 @@ def fit(
     precision: str,
 ) -> History:
     """Train, or go on from the last checkpoint in `folder`. The model ends with the weights to keep."""
+    with only_used_rows(model, examples.values()), _packed(model, device, precision):
+        state = _last_state(folder)
+        if state:
+            logger.info("Resuming from step %d of %d.", state["global_step"], state["max_steps"])
+        if not _is_finished(state, recipe):
+            trainer = _Trainer(
+                model, examples, collate, recipe, _arguments(recipe, folder, device, precision)
+            )
+            trainer.train(str(folder / f"checkpoint-{state['global_step']}") if state else None)
+            # Training wrapped the model's forward pass in its own precision.
+            extract_model_from_parallel(model, keep_fp32_wrapper=False)
+            state = _last_state(folder)
+        history: History = state["log_history"]
+        kept = best_step(history) if recipe.load_best_model_at_end else state["global_step"]
+        _load_trained(model.to(device), folder / f"checkpoint-{kept}")
+    return [entry | {"kept": entry["step"] == kept} for entry in history]
+
+
+def _last_state(folder: Path) -> dict[str, Any]:
     checkpoints = complete_checkpoints(folder)
-    state = json.loads((checkpoints[-1] / "trainer_state.json").read_text()) if checkpoints else {}
-    history: History = state.get("log_history", [])
-    if checkpoints:
-        logger.info("Resuming from step %d of %d.", state["global_step"], state["max_steps"])
-    was_finished = checkpoints and (
+    return json.loads((checkpoints[-1] / "trainer_state.json").read_text()) if checkpoints else {}
+
+
+def _is_finished(state: dict[str, Any], recipe: Recipe) -> bool:
+    return bool(state) and (
         state["global_step"] >= state["max_steps"]
-        or has_stopped_improving(history, recipe.early_stopping_patience)
+        or has_stopped_improving(state["log_history"], recipe.early_stopping_patience)
     )
-    if not was_finished:
-        trainer = _Trainer(model, examples, collate, recipe, _arguments(recipe, folder, device, precision))
-        trainer.train(resume_from_checkpoint=str(checkpoints[-1]) if checkpoints else None)
-        history = trainer.state.log_history
-        # Training wrapped the model's forward pass in its own precision.
-        extract_model_from_parallel(model, keep_fp32_wrapper=False)
-    kept = best_step(history) if recipe.load_best_model_at_end else history[-1]["step"]
-    _load_trained(model.to(device), folder / f"checkpoint-{kept}")
-    return [
-        entry | {"kept": entry["step"] == kept} for entry in history if entry.keys() & {"loss", "eval_loss"}
-    ]
+
+
+@contextmanager
+def _packed(model: Any, device: torch.device, precision: str) -> Iterator[None]:
+    encoder = (model.get_base_model() if hasattr(model, "peft_config") else model).base_model
+    if device.type == "cpu" and can_pack(encoder):
+        keep_freed_memory()
+        encoder.forward = PackedForward(encoder, precision, frozen=False, first_token_only=True)
+    yield
+    encoder.__dict__.pop("forward", None)
 
 
 def _arguments(recipe: Recipe, folder: Path, device: torch.device, precision: str) -> Any:

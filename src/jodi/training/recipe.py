@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import yaml
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveFloat, ValidationError
 
 from jodi.errors import JodiError, suggestion
+from jodi.tasks.pairs.kinds import NEGATIVE_KINDS, SHUFFLED_ONLY
 from jodi.text.languages import find_language
 
 logger = logging.getLogger(__name__)
@@ -41,6 +42,23 @@ def _as_language_code(value: Any) -> Any:
     return find_language(value).code if isinstance(value, str) else value
 
 
+def _as_mix(value: Any) -> Any:
+    """`[omission, number=2]` is short for `{omission: 1, number: 2}`."""
+    if isinstance(value, str | list):
+        entries = [
+            str(entry).partition("=")
+            for entry in " ".join(map(str, _as_list(value))).replace(",", " ").split()
+        ]
+        value = {kind: weight or 1 for kind, _, weight in entries}
+    for kind in value if isinstance(value, dict) else ():
+        if kind not in NEGATIVE_KINDS:
+            raise JodiError(
+                f"Unknown kind of negative {kind}.{suggestion(str(kind), NEGATIVE_KINDS)} "
+                f"The kinds are {', '.join(NEGATIVE_KINDS)}."
+            )
+    return value
+
+
 Text = Annotated[str, BeforeValidator(_as_text)]
 
 
@@ -69,6 +87,11 @@ class Recipe(BaseModel):
     skip_broken_rows: bool = _free_key(False, "count broken rows and go on, instead of stopping")
     max_rows: int | None = _key(None, "use a seeded sample of this many pairs, held-out ones included", ge=6)
     max_tokens: int = _key(128, "most tokens on each side of a training pair", ge=4)
+    negatives: Annotated[dict[str, PositiveFloat], BeforeValidator(_as_mix)] = _key(
+        SHUFFLED_ONLY,
+        f"kinds of false pair to train on, as KIND or KIND=WEIGHT: {', '.join(NEGATIVE_KINDS)}",
+        min_length=1,
+    )
     test_size: float = _key(0.1, "share that is held out and only reported", gt=0, lt=1)
     validation_size: float = _key(
         0.1, "share of the rest that picks the checkpoint and threshold", gt=0, lt=1

@@ -1,6 +1,6 @@
 """Measure a trained model: its threshold on the validation slice, then its figures on the held-out split."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -8,11 +8,13 @@ import numpy as np
 import pyarrow
 from pyarrow.parquet import ParquetWriter
 
+from jodi.corpus.splits import Rows
 from jodi.progress import progress
 from jodi.runtime.processes import gathered, rank, world_size
 from jodi.tasks.pairs.classifier import PairClassifier, Scores
-from jodi.tasks.pairs.metrics import choose_threshold, measure
+from jodi.tasks.pairs.metrics import catch_rates, choose_threshold, measure
 from jodi.tasks.pairs.negatives import Example, ExampleMaker
+from jodi.training.checkpoints import History
 from jodi.training.data import TrainingData
 
 _CHUNK = 1000
@@ -20,13 +22,29 @@ _SCHEMA = pyarrow.schema({"src": "string", "tgt": "string", "label": "int8", "ki
 
 
 def measure_run(classifier: PairClassifier, data: TrainingData) -> tuple[float, dict[str, Any]]:
-    validation = _scored(classifier, data.maker("validation"))
-    test = _scored(classifier, data.maker("test"))
-    results = {
+    """The threshold and the results."""
+    held_out = data.maker("test")
+    validation = _scored(classifier, _chunks(data.maker("validation")), "validation")
+    labels, scores = _scored(classifier, _chunks(held_out), "held-out", 2 * len(held_out.rows))
+    threshold = choose_threshold(*validation)
+    probes = held_out.probes()
+    _, probe_scores = _scored(classifier, [probes], "noisy")
+    kinds = ["true"] * int(labels.sum()) + [probe.kind for probe in probes]
+    return threshold, {
         "validation": measure(*validation) | {"examples": len(validation[0])},
-        "test": measure(*test) | {"examples": len(test[0])},
+        "test": measure(labels, scores) | {"examples": len(labels)},
+        "noise": catch_rates(kinds, np.concatenate([scores[labels == 1], probe_scores]), threshold),
     }
-    return choose_threshold(*validation), results
+
+
+def final_losses(history: History) -> dict[str, float]:
+    """At the kept checkpoint: the validation loss, and the mean training loss of the epoch that led to it."""
+    kept = next(entry for entry in history if entry["kept"] and "eval_loss" in entry)
+    logged = [entry for entry in history if "loss" in entry and entry["step"] <= kept["step"]]
+    steps = np.diff([0, *(entry["step"] for entry in logged)])
+    weights = steps * [entry["epoch"] > kept["epoch"] - 1 for entry in logged]
+    training_loss = float(np.average([entry["loss"] for entry in logged], weights=weights))
+    return {"training_loss": training_loss, "validation_loss": kept["eval_loss"]}
 
 
 def write_examples(maker: ExampleMaker, path: Path) -> None:
@@ -37,17 +55,19 @@ def write_examples(maker: ExampleMaker, path: Path) -> None:
             )
 
 
-def _scored(classifier: PairClassifier, maker: ExampleMaker) -> tuple[list[int], Scores]:
-    """Labels and probabilities, with the work shared among the processes."""
-    labels: list[int] = []
-    scores: list[float] = []
-    with progress("Measuring", len(maker.rows), "pairs", disable=rank() > 0) as bar:
-        for chunk in _chunks(maker):
-            own = chunk[rank() :: world_size()]
-            labels += [example.label for example in own]
-            scores += classifier.probabilities(own).tolist()
-            bar.update(min(_CHUNK, len(maker.rows) - bar.n))
-    return [label for part in gathered(labels) for label in part], np.concatenate(gathered(scores))
+def _scored(
+    classifier: PairClassifier, chunks: Iterable[list[Example]], name: str, total: int | None = None
+) -> tuple[Rows, Scores]:
+    """Labels and probabilities in order, with the work shared among the processes."""
+    labels, scores = [], []
+    with progress(f"Scoring {name} examples", total, "examples", disable=rank() > 0) as bar:
+        for chunk in chunks:
+            labels += [example.label for example in chunk]
+            scores.append(np.empty(len(chunk)))
+            for place, part in enumerate(gathered(classifier.probabilities(chunk[rank() :: world_size()]))):
+                scores[-1][place :: world_size()] = part
+            bar.update(len(chunk))
+    return np.array(labels), np.concatenate(scores)
 
 
 def _chunks(maker: ExampleMaker) -> Iterator[list[Example]]:

@@ -10,6 +10,8 @@ from typing import Any
 
 import numpy as np
 import torch
+from accelerate.utils import release_memory
+from datasets import Dataset
 
 from jodi.corpus.sources import is_hub_dataset
 from jodi.corpus.store import UNLABELLED, PairStore, describe_dropped
@@ -19,10 +21,10 @@ from jodi.runtime.hardware import choose_device, choose_precision, describe
 from jodi.runtime.processes import gathered, join_processes, on_first_process, rank, world_size
 from jodi.tasks.pairs.classifier import PairClassifier
 from jodi.tasks.pairs.tokenized import collator
-from jodi.text.identify import detect_language
-from jodi.text.languages import Language, find_language
+from jodi.text.languages import Language
 from jodi.training import folder as folders
-from jodi.training.data import TrainingData, check_readable, open_corpus
+from jodi.training.checkpoints import History
+from jodi.training.data import TrainingData, check_readable, language_of, open_corpus
 from jodi.training.loop import fit
 from jodi.training.model import merged, starting_model
 from jodi.training.recipe import Recipe, load_recipe, recipe_name
@@ -52,14 +54,14 @@ def train(recipe: str | Path, **overrides: Any) -> Path:
     join_processes(device)
     # The data comes first, so that a gated dataset fails before a model is downloaded.
     store = open_corpus(settings)
-    language = find_language(settings.language) if settings.language else _language_of(store)
+    language = language_of(store, settings.language)
     start = find_start(settings)
     check_readable(store, start.tokenizer, settings.model, language)
 
     job = _Job(recipe_name(recipe), settings, store, language, start, device)
     folder = Path(settings.output_dir).expanduser()
     inputs = [Path(name) for name in (start.model, *settings.data) if Path(name).exists()]
-    first = TrainingData.of(store, settings, 0 if settings.folds else None)
+    first = TrainingData.of(store, settings, language, 0 if settings.folds else None)
     with folders.locked(folder):
         if not on_first_process(lambda: folders.claim(folder, job.identity, inputs, settings.overwrite)):
             logger.info("%s is already finished. To train it again, give --overwrite.", folder)
@@ -69,10 +71,6 @@ def train(recipe: str | Path, **overrides: Any) -> Path:
             job.train_one(folder, first)
         on_first_process(lambda: folders.tidy(folder))
     return folder
-
-
-def _language_of(store: PairStore) -> Language | None:
-    return detect_language([pair.tgt for pair in store.sample() if pair.label != 0])
 
 
 @dataclass
@@ -94,7 +92,7 @@ class _Job:
 
     def cross_validate(self, folder: Path, count: int) -> None:
         names = [f"fold-{number}" for number in range(1, count + 1)]
-        splits = [TrainingData.of(self.store, self.recipe, index) for index in range(count)]
+        splits = [TrainingData.of(self.store, self.recipe, self.language, index) for index in range(count)]
         for name, data in zip(names, splits, strict=True):
             if not gathered((folder / name / RUN_FILE).exists())[0]:
                 logger.info("Fold %s of %d", name.removeprefix("fold-"), count)
@@ -124,12 +122,9 @@ class _Job:
         hardware = {"device": describe(self.device), "processes": world_size(), "precision": precision}
         logger.info("Training on %(device)s in %(precision)s; processes: %(processes)d.", hardware)
 
-        model = starting_model(self.start.model, recipe)
+        model, history = self._fitted(examples, folder / CHECKPOINTS, precision)
         trained = sum(weight.numel() for weight in model.parameters() if weight.requires_grad)
-        history = fit(
-            model, examples, collator(tokenizer), recipe, folder / CHECKPOINTS, self.device, precision
-        )
-        classifier = PairClassifier(merged(model), tokenizer, precision)
+        classifier = PairClassifier(merged(model), tokenizer, recipe.precision)
         threshold, results = measure_run(classifier, data)
         record = {
             "format": RUN_FORMAT,
@@ -162,6 +157,25 @@ class _Job:
         logger.info(
             "Held-out accuracy %(accuracy).4f and F1 %(f1).4f on %(examples)d examples.", results["test"]
         )
+
+    def _fitted(self, examples: dict[str, Dataset], folder: Path, precision: str) -> tuple[Any, History]:
+        """When a GPU's memory runs out, goes on from the last checkpoint with each batch in more pieces."""
+        recipe, collate = self.recipe, collator(self.start.tokenizer)
+        while True:
+            model = starting_model(self.start.model, recipe)
+            try:
+                return model, fit(model, examples, collate, recipe, folder, self.device, precision)
+            except torch.OutOfMemoryError:
+                pieces = 2 * recipe.gradient_accumulation_steps
+            if world_size() > 1 or pieces > recipe.batch_size:
+                raise JodiError(
+                    f"The GPU ran out of memory. Repeat the command with --gradient-accumulation-steps {pieces}, "
+                    "which resumes with the same batches in smaller pieces. --lora in a new run needs less too."
+                )
+            logger.info("Out of memory: going on with each batch in %d pieces.", pieces)
+            recipe = recipe.model_copy(update={"gradient_accumulation_steps": pieces})
+            del model
+            release_memory()
 
     def _save(
         self, folder: Path, classifier: PairClassifier, data: TrainingData, record: dict[str, Any]

@@ -2,24 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 from scipy.special import expit
 from transformers import AutoModelForSequenceClassification
 
 from jodi.errors import JodiError
-from jodi.runtime.batching import padded_batches
-from jodi.runtime.hardware import autocast, choose_device, choose_precision
+from jodi.runtime.hardware import choose_device
+from jodi.runtime.inference import FastModel
 from jodi.runtime.pretrained import load_config, load_pretrained, load_tokenizer
 
 LABELS = {0: "mismatch", 1: "translation"}
 Scores = NDArray[np.float64]
 _CHUNK = 2048
-# Half precision moves a logit by a few hundredths, which could flip a label this close to the boundary.
-_CLOSE_CALL = 0.25
+# Rounding could flip a label whose logits are this close, so such a pair is scored again in fp32.
+_CLOSE_CALL = {"fp16": 0.1, "bf16": 0.25, "int8": 1.0}
 
 
 @dataclass
@@ -42,26 +42,29 @@ class PairClassifier:
     def max_length(self) -> int:
         return min(self.tokenizer.model_max_length, window_of(self.model.config))
 
+    @cached_property
+    def fast(self) -> FastModel:
+        return FastModel(self.model, self.tokenizer.pad_token_id, self.precision, classifier=True)
+
+    @cached_property
+    def _exact(self) -> FastModel:
+        return FastModel(self.model, self.tokenizer.pad_token_id, "fp32", classifier=True)
+
     def probabilities(self, pairs: Sequence[Sequence[Any]]) -> Scores:
         """For (English, Indic) pairs, tokenized and truncated as `transformers.pipeline` would."""
-        precision = choose_precision(self.model.device, self.precision)
-        margins = self._margins(pairs, precision)
-        if precision != "fp32":
-            close = np.flatnonzero(np.abs(margins) < _CLOSE_CALL)
-            margins[close] = self._margins([pairs[position] for position in close], "fp32")
+        margins = self._margins(pairs, self.fast)
+        close = np.flatnonzero(np.abs(margins) < _CLOSE_CALL.get(self.fast.precision, 0))
+        if len(close):
+            margins[close] = self._margins([pairs[position] for position in close], self._exact)
         return expit(margins)
 
-    @torch.inference_mode()
-    def _margins(self, pairs: Sequence[Sequence[Any]], precision: str) -> Scores:
+    def _margins(self, pairs: Sequence[Sequence[Any]], model: FastModel) -> Scores:
         margins = np.empty(len(pairs))
         for start in range(0, len(pairs), _CHUNK):
             chunk = pairs[start : start + _CHUNK]
             sides = [pair[0] for pair in chunk], [pair[1] for pair in chunk]
-            encoded = self.tokenizer(*sides, truncation=True, max_length=self.max_length)
-            for positions, inputs in padded_batches(self.tokenizer, encoded, self.model.device):
-                with autocast(self.model.device, precision):
-                    logits = self.model(**inputs).logits.float().cpu().numpy()
-                margins[start + np.array(positions)] = logits[:, 1] - logits[:, 0]
+            logits = model.logits(self.tokenizer(*sides, truncation=True, max_length=self.max_length))
+            margins[start : start + _CHUNK] = logits[:, 1] - logits[:, 0]
         return margins
 
 

@@ -15,6 +15,14 @@ from sklearn.metrics import (
 )
 
 Metrics = dict[str, float | None]
+METRIC_NAMES = {
+    "accuracy": "Accuracy",
+    "precision": "Precision",
+    "recall": "Recall",
+    "f1": "F1",
+    "loss": "Loss",
+    "auc": "AUC",
+}
 
 
 class PairMetrics(evaluate.Metric):
@@ -57,3 +65,21 @@ def choose_threshold(labels: ArrayLike, scores: ArrayLike) -> float:
     false_rate, true_rate, cuts = roc_curve(labels, scores, drop_intermediate=False)
     best = 1 + int(np.argmax((true_rate - false_rate)[1:]))
     return float((cuts[best] + cuts[min(best + 1, len(cuts) - 1)]) / 2)
+
+
+def catch_rates(kinds: ArrayLike, scores: ArrayLike, threshold: float) -> dict[str, Any]:
+    """For each kind of false pair, the share under the threshold, and under the cut that keeps 95% of true pairs."""
+    kinds, scores = np.asarray(kinds), np.asarray(scores)
+    true = scores[kinds == "true"]
+    if not len(true):
+        return {"true_kept": None, "kinds": {}}
+    cut = np.sort(true)[len(true) // 20]
+    rates = {}
+    for kind in dict.fromkeys(kinds[kinds != "true"].tolist()):
+        false = scores[kinds == kind]
+        rates[kind] = {
+            "examples": len(false),
+            "caught": float((false < threshold).mean()),
+            "caught_at_95": float((false < cut).mean()),
+        }
+    return {"true_kept": float((true >= threshold).mean()), "kinds": rates}

@@ -6,12 +6,14 @@ from typing import Any
 
 import numpy as np
 import pyarrow
+import torch
 from datasets import Dataset, Features, List, Value
 from filelock import FileLock
 from tokenizers import Tokenizer
 
 from jodi.files import cache_folder, fingerprint, fingerprint_code, replacing
 from jodi.progress import progress
+from jodi.runtime.batching import pad
 from jodi.tasks.pairs.negatives import ExampleMaker
 
 logger = logging.getLogger(__name__)
@@ -25,9 +27,7 @@ _FEATURES = {
 }
 
 
-def tokenized_examples(
-    make_maker: Callable[[], ExampleMaker], identity: Any, tokenizer: Any, max_tokens: int
-) -> Dataset:
+def tokenized_examples(maker: ExampleMaker, identity: Any, tokenizer: Any, max_tokens: int) -> Dataset:
     """`identity` must hold all that decides the examples' text: `map`'s own fingerprint misses changes."""
     backend = Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
     backend.no_padding()
@@ -40,7 +40,6 @@ def tokenized_examples(
         if path.exists():
             logger.info("Reusing cached examples.")
         else:
-            maker = make_maker()
             positions = Dataset(pyarrow.table({"position": np.arange(len(maker.rows))}), fingerprint=key)
             with replacing(path) as draft, progress("Tokenizing", len(positions), "pairs") as bar:
 
@@ -83,9 +82,10 @@ def _encode(maker: ExampleMaker, positions: list[int], backend: Any, max_tokens:
 
 def collator(tokenizer: Any) -> Callable[[list[dict[str, Any]]], dict[str, Any]]:
     """Pads a batch to its own longest example."""
-    names = [name for name in (*tokenizer.model_input_names, "labels") if name in _FEATURES]
+    names = [name for name in tokenizer.model_input_names if name in _FEATURES]
 
     def collate(rows: list[dict[str, Any]]) -> dict[str, Any]:
-        return dict(tokenizer.pad({name: [row[name] for row in rows] for name in names}, return_tensors="pt"))
+        inputs = pad({name: [row[name] for row in rows] for name in names}, tokenizer.pad_token_id)
+        return inputs | {"labels": torch.tensor([row["labels"] for row in rows])}
 
     return collate

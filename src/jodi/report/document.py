@@ -1,0 +1,78 @@
+"""A report as a list of blocks, written out as one self-contained HTML page and as Markdown."""
+
+import base64
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from jinja2 import Environment, PackageLoader
+
+from jodi import markdown
+
+
+class Number(NamedTuple):
+    """A table cell that aligns right, with small print such as an interval under it."""
+
+    text: str
+    detail: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.text} ({self.detail})" if self.detail else self.text
+
+
+@dataclass
+class Heading:
+    text: str
+    level: int = 2
+
+
+@dataclass
+class Paragraph:
+    text: str
+    is_note: bool = False
+
+
+@dataclass
+class Table:
+    header: Sequence[str]
+    rows: Sequence[Sequence[str | Number]]
+
+
+@dataclass
+class Picture:
+    name: str
+    png: bytes
+    caption: str
+
+
+Block = Heading | Paragraph | Table | Picture
+
+
+def write_document(title: str, blocks: list[Block], folder: Path) -> None:
+    pages = Environment(
+        loader=PackageLoader("jodi", "."), autoescape=True, trim_blocks=True, lstrip_blocks=True
+    )
+    pages.filters["base64"] = lambda png: base64.b64encode(png).decode()
+    pages.filters["kind"] = lambda value: type(value).__name__
+    page = pages.get_template("report/page.html").render(title=title, blocks=blocks)
+    (folder / "report.html").write_text(page, encoding="utf-8")
+
+    (folder / "figures").mkdir(exist_ok=True)
+    for block in blocks:
+        if isinstance(block, Picture):
+            (folder / "figures" / f"{block.name}.png").write_bytes(block.png)
+    text = "\n\n".join(map(_as_markdown, [Heading(title, 1), *blocks]))
+    (folder / "report.md").write_text(text + "\n", encoding="utf-8")
+
+
+def _as_markdown(block: Block) -> str:
+    match block:
+        case Heading():
+            return f"{'#' * block.level} {markdown.escape(block.text)}"
+        case Paragraph():
+            return markdown.escape(block.text)
+        case Table():
+            return markdown.table(block.header, block.rows)
+        case Picture():
+            return f"![{block.name}](figures/{block.name}.png)\n\n{markdown.escape(block.caption)}"

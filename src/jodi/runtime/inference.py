@@ -1,0 +1,90 @@
+"""Run a trained model on the fastest path that the device has."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import copy
+from typing import Any, TypeVar
+
+import torch
+from torch import Tensor
+
+from jodi.runtime.batching import batches_by_length, pad
+from jodi.runtime.hardware import autocast, inference_precision, keep_freed_memory
+from jodi.runtime.packed import PackedForward, can_pack
+
+T = TypeVar("T")
+Encoded = Mapping[str, Sequence[Sequence[int]]]
+
+
+class FastModel:
+    """Wraps a model on its device and leaves it as it is. `classifier` says that only the first token is read."""
+
+    def __init__(self, model: Any, pad_id: int, precision: str = "auto", *, classifier: bool = False) -> None:
+        self.model, self.pad_id, self.device = model, pad_id, model.device
+        self.precision = inference_precision(self.device, precision)
+        self.max_tokens = 1024 if self.device.type == "cpu" else 65536
+        self._packed = None
+        if self.device.type == "cpu" and can_pack(model.base_model):
+            keep_freed_memory()
+            self._packed = PackedForward(
+                model.base_model, self.precision, frozen=True, first_token_only=classifier
+            )
+            self.model = _with_encoder_forward(model, self._packed)
+        elif self.precision == "int8":
+            self.precision = "fp32"
+
+    def logits(self, encoded: Encoded) -> Tensor:
+        batches = list(self._batches(encoded, lambda inputs: self.model(**inputs).logits.float().cpu()))
+        order = torch.tensor([position for positions, _ in batches for position in positions])
+        return torch.cat([logits for _, logits in batches])[order.argsort()]
+
+    def token_states(self, encoded: Encoded, depths: list[int]) -> Iterator[tuple[int, Tensor]]:
+        """Each sequence's position, with its states after so many layers as (token, depth, dimension)."""
+
+        def run(inputs: dict[str, Tensor]) -> Tensor:
+            mask = inputs["attention_mask"]
+            if self._packed:
+                states = self._packed.states(inputs["input_ids"], mask, inputs.get("token_type_ids"), depths)
+            else:
+                hidden = self.model.base_model(**inputs, output_hidden_states=True).hidden_states
+                states = [hidden[depth][mask.bool()] for depth in depths]
+            return torch.stack(states, dim=1).float().cpu()
+
+        for positions, states in self._batches(encoded, run):
+            lengths = [len(encoded["input_ids"][position]) for position in positions]
+            yield from zip(positions, states.split(lengths), strict=True)
+
+    def _batches(
+        self, encoded: Encoded, run: Callable[[dict[str, Tensor]], T]
+    ) -> Iterator[tuple[list[int], T]]:
+        lengths = [len(ids) for ids in encoded["input_ids"]]
+        waiting = list(batches_by_length(lengths, self.max_tokens))
+        while waiting:
+            positions = waiting.pop()
+            rows = {name: [column[position] for position in positions] for name, column in encoded.items()}
+            inputs = {name: values.to(self.device) for name, values in pad(rows, self.pad_id).items()}
+            try:
+                with (
+                    torch.inference_mode(),
+                    autocast(self.device, "fp32" if self._packed else self.precision),
+                ):
+                    result = run(inputs)
+            except torch.OutOfMemoryError:
+                if len(positions) == 1:
+                    raise
+                self.max_tokens = min(self.max_tokens, inputs["input_ids"].numel() // 2)
+                waiting += [positions[::2], positions[1::2]]
+                continue
+            yield positions, result
+
+
+def _with_encoder_forward(model: Any, forward: PackedForward) -> Any:
+    """A shallow copy of the model, with the same weights and another encoder pass."""
+    encoder = copy(model.base_model)
+    encoder.forward = forward
+    if model.base_model is model:
+        return encoder
+    twin = copy(model)
+    # A forward pass that training left on the instance is bound to the original.
+    twin.__dict__.pop("forward", None)
+    twin._modules = {**model._modules, model.base_model_prefix: encoder}
+    return twin
