@@ -147,13 +147,14 @@ def test_columns_and_language_can_be_chosen(read: Read) -> None:
 
 
 def test_labels_and_groups_are_read(tmp_path: Path) -> None:
-    (tmp_path / "a.csv").write_bytes("src,tgt,label,group\nYes,हाँ,TRUE,g\nYes,नहीं,mismatch,\n".encode())
+    (tmp_path / "a.csv").write_bytes("src,tgt,label,group\nYes,हाँ,TRUE,g\nYes,नहीं,0E+00,\n".encode())
     assert list(read_pairs([tmp_path])) == [Pair("Yes", "हाँ", 1, "g", "0:"), Pair("Yes", "नहीं", 0, "", "0:")]
 
 
 def test_every_dropped_row_is_counted(tmp_path: Path) -> None:
     (tmp_path / "a.tsv").write_bytes(f"Title\nsrc\ttgt\n{TSV}\nalone\nYes\t\n{'x' * 10_001}\ty\n".encode())
     (tmp_path / "b.jsonl").write_bytes(b'{"src": "Yes", "tgt": NaN}\n')
+    (tmp_path / "empty-shard.jsonl").touch()
     dropped: Counter[str] = Counter()
     assert len(list(read_pairs([tmp_path], ReadOptions(skip_broken_rows=True), dropped))) == 2
     assert (dropped.total(), dropped["empty side"]) == (6, 2)
@@ -165,9 +166,10 @@ def test_every_dropped_row_is_counted(tmp_path: Path) -> None:
         ("\ufeffa\r\nb", "क\nख\n\n\n", 2),
         ("a\nb\n", "क\n\n", 1),
         ("a\nb\nc\n", "क\nख\n", "line 3 has no partner"),
+        ("a\tक\n" * 3, "b\tख\n" * 3, "both have columns"),
         ("a\ncaf\udce9\n", "क\nख\n", "line 2: undecodable: not UTF-8 in a.en"),
     ],
-    ids=["blank end", "empty side", "unequal", "undecodable"],
+    ids=["blank end", "empty side", "unequal", "tables", "undecodable"],
 )
 def test_line_aligned_files(english: str, hindi: str, outcome: int | str, tmp_path: Path) -> None:
     files = AlignedFiles(tmp_path / "a.en", tmp_path / "a.hi")

@@ -44,6 +44,7 @@ def test_parquet_keeps_its_types() -> None:
         {
             "id": pyarrow.array([1, 2], pyarrow.int8()),
             "translation": [{"en": "Yes", "hi": "हाँ"}, {"en": "bad", "hi": "बुरा"}],
+            "note": pyarrow.array(["a", "b"], pyarrow.string_view()),
             "seen": pyarrow.array([1000, None], pyarrow.timestamp("us")),
         }
     )

@@ -10,7 +10,7 @@ from pathlib import Path
 import stand_in
 from stand_in import StandIn, numbered, written
 
-from jodi import filter_corpus
+from jodi import filter_corpus, score_corpus
 
 LOG = Path("scored.log")
 
@@ -77,3 +77,12 @@ def test_a_job_that_lost_a_worker_is_finished_by_two_machines() -> None:
     assert scored_by_rank() == {"0": 5000 - 3 * 1024, "1": 1024}
     assert Path("out.tsv").read_bytes() == Path("alone.tsv").read_bytes()
     assert Path("rest.tsv").read_bytes() == Path("alone-rest.tsv").read_bytes()
+
+
+def test_the_command_gives_one_process_s_scores_with_a_real_model(tiny_run: Path) -> None:
+    written(Path("in.tsv"), numbered(1100))
+    score_corpus("in.tsv", output="alone.tsv", model=tiny_run)
+    command = ["-m", "jodi", "score", "in.tsv", "-o", "out.tsv", "--model", str(tiny_run)]
+    status, messages = finished(launch(free_port(), *command))
+    assert (status, messages.count("Kept ")) == (0, 1), messages
+    assert Path("out.tsv").read_bytes() == Path("alone.tsv").read_bytes()

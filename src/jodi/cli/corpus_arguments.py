@@ -3,6 +3,7 @@
 import argparse
 import logging
 import os
+import sys
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -51,4 +52,5 @@ def show(summary: "Summary") -> None:
     if summary.corpus_rows is None:
         logger.info("%s", summary)
     elif os.environ.get("RANK", "0") == "0":
-        print(describe_preview(summary))
+        # As UTF-8 like all other results, since the locale's encoding may have no Indic script.
+        sys.stdout.buffer.write(f"{describe_preview(summary)}\n".encode("utf-8", "replace"))

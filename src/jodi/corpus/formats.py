@@ -3,7 +3,7 @@
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from itertools import chain, zip_longest
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 
 from jodi.corpus.delimited import read_delimited
@@ -60,6 +60,11 @@ def open_aligned(src: Path, tgt: Path) -> Table:
             raise JodiError(f"{path}: no such file. Line-aligned input is two files on disk.")
         if suffix_of(path) in {".parquet", ".tmx", ".jsonl"}:
             raise JodiError(f"{path} is not plain text. Two files are the two sides of one corpus, by line.")
+    if all("\t" in line for path in (src, tgt) for line in islice(chain(read_lines(path), [""]), 3)):
+        raise JodiError(
+            f"{src} and {tgt} both have columns, but two files are the two sides of one corpus. "
+            "To read several tables, give the folder that holds them."
+        )
     lengths, filled = zip(_lengths(src), _lengths(tgt), strict=True)
     if lengths[0] != lengths[1] and filled[0] != filled[1]:
         raise JodiError(

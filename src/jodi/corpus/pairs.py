@@ -5,18 +5,27 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from jodi.corpus.columns import Columns, ReadOptions, find_columns, is_reversed, peek
+from jodi.corpus.columns import Columns, ReadOptions, find_columns, first_records, is_reversed, peek
 from jodi.corpus.formats import open_aligned, open_table
 from jodi.corpus.sources import AlignedFiles, Source, resolve
 from jodi.corpus.table import BOM, NOT_UTF8, SAVE_AS_UTF8, Record, Table
 from jodi.errors import JodiError
 
-__all__ = ["MAX_CHARACTERS", "Pair", "ReadOptions", "header_of", "open_part", "read_pairs", "sentences_of"]
+__all__ = [
+    "MAX_CHARACTERS",
+    "Pair",
+    "ReadOptions",
+    "header_of",
+    "open_part",
+    "read_pairs",
+    "refuse_unreadable",
+    "sentences_of",
+]
 
 MAX_CHARACTERS = 10_000
 _LABELS = {
-    **dict.fromkeys(("1", "1.0", "1,0", "true", "yes", "translation"), 1),
-    **dict.fromkeys(("0", "0.0", "0,0", "false", "no", "mismatch"), 0),
+    **dict.fromkeys(("1", "true", "yes", "translation"), 1),
+    **dict.fromkeys(("0", "false", "no", "mismatch"), 0),
 }
 
 
@@ -65,9 +74,17 @@ def header_of(table: Table, columns: Columns) -> tuple[str, str] | None:
     return table.columns[columns.src], table.columns[columns.tgt]
 
 
+def refuse_unreadable(table: Table) -> None:
+    """A table that gave no column name may be empty, as one shard of a dataset can be, but not broken."""
+    for record in first_records(table):
+        if record.problem:
+            raise JodiError(f"{table.name}, line {record.line}: {record.problem}. No row of it can be read.")
+
+
 def _pairs_of(table: Table, part: str, options: ReadOptions, dropped: Counter[str]) -> Iterator[Pair]:
     if table.columns == []:
-        raise JodiError(f"{table.name} holds no rows that Jodi can read as {table.format}.")
+        refuse_unreadable(table)
+        return
     columns = find_columns(table, options)
     _refuse_unnamed_labels(table, columns)
     step = -1 if is_reversed(table, columns) else 1
@@ -80,7 +97,7 @@ def _pairs_of(table: Table, part: str, options: ReadOptions, dropped: Counter[st
             continue
         src, tgt, problem = sentences_of(record, columns)
         label = _cell(record, columns.label)
-        if not problem and columns.label is not None and label.lower() not in _LABELS:
+        if not problem and columns.label is not None and _label(label) is None:
             problem = f"malformed: the label is {label[:40]!r}, not 1 (translation) or 0 (mismatch)"
         if problem and not options.skip_broken_rows:
             fix = SAVE_AS_UTF8 if problem.startswith(NOT_UTF8) else "Mend the row."
@@ -100,19 +117,29 @@ def _pairs_of(table: Table, part: str, options: ReadOptions, dropped: Counter[st
             english, indic = (src, tgt)[::step]
             document = f"{part}:{_cell(record, columns.document)}"
             group, kind = _cell(record, columns.group), _cell(record, columns.kind)
-            yield Pair(english, indic, _LABELS.get(label.lower()), group, document, kind)
+            yield Pair(english, indic, _label(label), group, document, kind)
 
 
 def _refuse_unnamed_labels(table: Table, columns: Columns) -> None:
     """A headerless column of ones and zeros may mark false pairs, which must not be taken as true."""
     head = peek(table) if table.columns is None else []
     for column in range(len(head[0].cells) if head else 0):
-        values = {_LABELS.get(_cell(record, column).lower()) for record in head}
+        values = {_label(_cell(record, column)) for record in head}
         if values == {0, 1} and column not in (columns.src, columns.tgt):
             raise JodiError(
                 f"{table.name} has no header, and column {column + 1} looks like labels. Add a header that "
                 "names the columns `src`, `tgt` and, if they are labels, `label`."
             )
+
+
+def _label(text: str) -> int | None:
+    """Spreadsheets also write 1 as `1.00`, `1,0` or `1E+00`."""
+    if not text or text.lower() in _LABELS:
+        return _LABELS.get(text.lower())
+    try:
+        return {0.0: 0, 1.0: 1}.get(float(text.replace(",", ".")))
+    except ValueError:
+        return None
 
 
 def _cell(record: Record, column: int | None) -> str:

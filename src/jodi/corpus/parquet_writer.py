@@ -1,7 +1,6 @@
 """Write rows as Parquet. Copied rows keep their column types; those of another format become text."""
 
 from collections.abc import Sequence
-from itertools import groupby
 from typing import Any
 
 import pyarrow
@@ -26,7 +25,8 @@ class ParquetWriter(Writer):
         self._waiting: list[tuple[Record, Sequence[Any]]] = []
 
     def write(self, record: Record, values: Sequence[Any] = ()) -> None:
-        if self._waiting and not 0 <= record.line - self._waiting[0][0].line < _ROW_GROUP:
+        span = record.line - self._waiting[0][0].line if self._waiting else 0
+        if not 0 <= span < _ROW_GROUP or len(self._waiting) == _ROW_GROUP:
             self._flush()
         self._waiting.append((record, values))
 
@@ -45,9 +45,15 @@ class ParquetWriter(Writer):
         self._waiting = []
 
     def _copied(self, records: Sequence[Record]) -> list[Any]:
-        runs = [list(run) for _, run in groupby(records, key=lambda record: id(record.origin[0]))]
-        taken = [run[0].origin[0].take([record.origin[1] for record in run]) for run in runs]
-        return pyarrow.Table.from_batches(taken).columns
+        # Slices work for every Arrow type, which `take` does not.
+        runs: list[list[Any]] = []
+        for batch, place in (record.origin for record in records):
+            if runs and runs[-1][0] is batch and runs[-1][2] == place:
+                runs[-1][2] += 1
+            else:
+                runs.append([batch, place, place + 1])
+        slices = [batch[start:end] for batch, start, end in runs]
+        return pyarrow.Table.from_batches(slices).combine_chunks().columns
 
     def _composed(self, records: Sequence[Record]) -> list[Any]:
         columns = zip(*map(self.layout.cells, records), strict=True)

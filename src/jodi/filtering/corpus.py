@@ -16,10 +16,9 @@ from jodi.corpus.columns import (
 )
 from jodi.corpus.formats import estimate_rows
 from jodi.corpus.layout import Layout
-from jodi.corpus.pairs import MAX_CHARACTERS, header_of, open_part, sentences_of
+from jodi.corpus.pairs import MAX_CHARACTERS, header_of, open_part, refuse_unreadable, sentences_of
 from jodi.corpus.sources import AlignedFiles
 from jodi.corpus.table import BOM, Record, Table
-from jodi.errors import JodiError
 from jodi.filtering.stored import SCORE_NAMES, find_verdict_columns, stored_verdict
 from jodi.filtering.verdicts import Verdict
 from jodi.text.languages import ENGLISH, HINDI, LANGUAGES, find_language, language_named
@@ -126,8 +125,7 @@ def paths_of(parts: Sequence[Part]) -> list[Path]:
 
 def _examined(part: Part, table: Table, options: ReadOptions) -> _File:
     if table.columns == []:
-        if first := next((record for record in first_records(table) if record.problem), None):
-            raise JodiError(f"{table.name}, line {first.line}: {first.problem}. No row of it can be read.")
+        refuse_unreadable(table)
         table.columns, options = ["src", "tgt"], ReadOptions()
     verdict_columns = find_verdict_columns(table)
     columns = find_columns(table, options, len(verdict_columns or ()))

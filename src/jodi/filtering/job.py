@@ -160,5 +160,8 @@ class _Job:
 
 
 def _name_of(request: Request) -> str:
+    """Without its folders, since the report may be passed around."""
     source = request.source
-    return str(source) if isinstance(source, str | Path) else f"{source.src} and {source.tgt}"
+    if isinstance(source, str | Path):
+        return Path(source).absolute().name
+    return f"{source.src.name} and {source.tgt.name}"
