@@ -90,7 +90,31 @@ def test_a_changed_number_is_found(value: int, step: int) -> None:
 
 @quick
 @given(
-    st.lists(st.sampled_from(["1", "५", ".", ",", "-", ":", "a", "and", "half", "one", "twenty", "लाख", "सौ", "साढ़े", "million", "0", "²", "½", "m"])),
+    st.lists(
+        st.sampled_from(
+            [
+                "1",
+                "५",
+                ".",
+                ",",
+                "-",
+                ":",
+                "a",
+                "and",
+                "half",
+                "one",
+                "twenty",
+                "लाख",
+                "सौ",
+                "साढ़े",
+                "million",
+                "0",
+                "²",
+                "½",
+                "m",
+            ]
+        )
+    ),
     st.sampled_from(["", " "]),
 )
 def test_any_text_agrees_with_itself(parts: list[str], space: str) -> None:

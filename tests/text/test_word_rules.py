@@ -96,7 +96,10 @@ def test_reduplication_is_no_loop() -> None:
 
 
 @quick
-@given(st.lists(st.sampled_from(["नदी", "घर", "पेड़", "लाल", "वह", "गया"]), min_size=1, unique=True), st.integers(4, 9))
+@given(
+    st.lists(st.sampled_from(["नदी", "घर", "पेड़", "लाल", "वह", "गया"]), min_size=1, unique=True),
+    st.integers(4, 9),
+)
 def test_a_phrase_said_again_and_again_is_a_loop(phrase: list[str], times: int) -> None:
     assert loops(" ".join(["आज", *phrase * times, "था"]))
 

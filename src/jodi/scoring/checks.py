@@ -107,6 +107,7 @@ def check_transliterated(pair: TextAnalysis) -> str | None:
         return None  # a title, such as Bank of the West
     places = np.arange(len(english))[:, None] * len(indic) / len(english)
     in_order = pair.sounds * (np.abs(places - np.arange(len(indic))) <= 1 + len(indic) / 12)
+    in_order[:, [is_latin(word.text) for word in indic]] = 0
     echoes = in_order.max(1)
     if min(echoes[ordinary].mean(), echoes[small].mean()) < _ALIKE_IN_SOUND:
         return None

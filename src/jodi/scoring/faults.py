@@ -84,7 +84,7 @@ def pair_features(pair: TextAnalysis, evidence: WordEvidence, doubts: Doubts) ->
     """Sum up the doubts about single words, and what the text rules found, in the order of FEATURES."""
     strays = (pair.numbers.first, pair.numbers.second)
     letters = [sum(len(word.folded) + 1 for word in side.words) for side in pair.sides]
-    features = {}
+    features: dict[str, float] = {}
     for own, name in enumerate(("english", "indic")):
         side, other = pair.sides[own], pair.sides[1 - own]
         of_side = _doubt_features(doubts[own]) | _negation_features(side, other, doubts[own])

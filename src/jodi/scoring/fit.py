@@ -22,6 +22,7 @@ from jodi.scoring.faults import FAULTS, FEATURES, pair_features, probability_tru
 from jodi.scoring.fitted import FittedScorer
 from jodi.scoring.learning import Wiring, learn_network
 from jodi.scoring.lexicon import Floats, Lexicon, StemmedPair, stem_pair
+from jodi.scoring.near_misses import near_misses
 from jodi.scoring.network import Network
 from jodi.scoring.word_features import WordEvidence, gather_evidence
 from jodi.scoring.word_labels import word_labels
@@ -36,7 +37,8 @@ _LEXICON_ROWS_PER_FILE = 12_000
 # Each kind's share of the false pairs: this is the mixture that scores are calibrated for.
 _KIND_WEIGHTS = {
     "shuffled": 0.5, "neighbour": 1.0, "nearest": 0.5, "splice": 0.5, "omission": 1.5, "addition": 0.5,
-    "merge": 0.75, "number": 1.0, "negation": 1.0, "name": 1.25, "word": 0.5, "opposite": 0.4,
+    "merge": 0.75, "number": 1.0, "negation": 1.0, "name": 1.0, "word": 0.5, "opposite": 0.4,
+    "near name": 0.5, "near word": 0.3,
 }  # fmt: skip
 _REASON_LOSS_WEIGHT = 0.15
 _USEFUL_CATCH_RATE = 0.9
@@ -134,9 +136,16 @@ def _observe_block(
 ) -> list[_Observation]:
     examples = list(make_examples(block.pairs, language, seed))
     encoded = encoder.encode([text for example in examples for text in example.pair])
+    by_text = {sentence.text: sentence for sentence in encoded}
+    swapped = list(
+        near_misses(block.pairs, [by_text[text] for pair in block.pairs for text in pair], language, seed)
+    )
+    new = encoder.encode([text for example in swapped for text in example.pair if text not in by_text])
+    by_text |= {sentence.text: sentence for sentence in new}
     origins: dict[tuple[str, str], tuple[TextAnalysis, WordEvidence]] = {}
     observations = []
-    for example, english, indic in zip(examples, encoded[::2], encoded[1::2], strict=True):
+    for example in examples + swapped:
+        english, indic = (by_text[text] for text in example.pair)
         if not english.words or not indic.words or (example.kind != TRUE and example.origin not in origins):
             continue
         pair = TextAnalysis(example.pair, language)
@@ -218,7 +227,7 @@ def _fault_of(example: Example) -> str:
             len(new) - len(old) for new, old in zip(example.pair, example.origin, strict=True)
         )
         return "english_surplus" if english_growth > indic_growth else "indic_surplus"
-    kind = "word" if example.kind == "opposite" else example.kind
+    kind = "word" if example.kind == "opposite" else example.kind.removeprefix("near ")
     return kind if kind in FAULTS else "unrelated"
 
 

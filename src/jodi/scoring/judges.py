@@ -72,8 +72,8 @@ class ClassifierJudge:
         self, classifier: PairClassifier, threshold: float, lexicon: Lexicon, *, checks: bool
     ) -> None:
         self.threshold = threshold
-        every_check = (*FORM_CHECKS, check_numbers, check_negation, partial(check_names, lexicon=lexicon))
-        self.checks: Sequence[Check] = every_check if checks else ()
+        names: Check = partial(check_names, lexicon=lexicon)
+        self.checks: Sequence[Check] = (*FORM_CHECKS, check_numbers, check_negation, names) if checks else ()
         self._classifier = classifier
 
     def judge(self, pairs: Sequence[TextAnalysis]) -> list[Opinion]:

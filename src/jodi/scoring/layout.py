@@ -10,6 +10,7 @@ from jodi.text.scripts import dominant_script
 
 # A smaller sample may be all noise, so it proves nothing about the corpus.
 _TELLING_ROWS = 20
+_LEAST_SHARE = 0.1
 
 
 class Layout(NamedTuple):
@@ -21,31 +22,30 @@ class Layout(NamedTuple):
 
 def detect_layout(pairs: Sequence[tuple[str, str]]) -> Layout:
     """Read the layout from a sample, and refuse a corpus that is not English and one Indic language."""
-    scripts = [[dominant_script(pair[column]) for pair in pairs] for column in (0, 1)]
-    # Rows left in English say nothing about the language that the column should be in.
-    indic = [
-        [
-            pair[column]
-            for pair, script in zip(pairs, scripts[column], strict=True)
-            if script not in ("Latin", None)
-        ]
-        for column in (0, 1)
+    # Copies and bare numbers say nothing about the language that a column should be in.
+    written = [
+        pair for pair in pairs if pair[0] != pair[1] and all(any(map(str.isalpha, text)) for text in pair)
     ]
-    english_column = int(len(indic[0]) > len(indic[1]))
-    layout = Layout(english_column == 0, detect_language(indic[1 - english_column]))
-    written = [pair for pair in pairs if all(any(map(str.isalpha, text)) for text in pair)]
-    if len(written) < _TELLING_ROWS:
-        return layout
-    found = [detect_language([pair[column] for pair in written]) for column in (0, 1)]
-    mixed_order = len(indic[english_column]) < 0.8 * len(written) and detect_language(
-        [pair[english_column] for pair in written if dominant_script(pair[english_column]) == "Latin"]
-    ) == ENGLISH
-    if (found[english_column] != ENGLISH and not mixed_order) or (layout.language is None and None in found):
-        names = " and ".join(
-            language.name if language else "a language that Jodi does not know" for language in found
-        )
+    columns = [[pair[column] for pair in written] for column in (0, 1)]
+    latin, indic = zip(*map(_by_script, columns), strict=True)
+    english = int(len(indic[0]) > len(indic[1]))
+    if len(written) >= _TELLING_ROWS and (
+        min(len(latin[english]), len(indic[1 - english])) < _LEAST_SHARE * len(written)
+        or detect_language(latin[english]) != ENGLISH
+    ):
+        found = (detect_language(column) for column in columns)
+        names = " and ".join(language.name if language else "another language" for language in found)
         raise JodiError(
-            f"Jodi judges pairs of English and an Indic language, and these columns hold {names}. "
-            "If they are the wrong columns, name the right ones with --src-column and --tgt-column."
+            f"Jodi judges pairs of English and an Indic language in its own script, and these columns look like "
+            f"{names}. If they are the wrong columns, name the right ones with --src-column and --tgt-column."
         )
-    return layout
+    return Layout(english == 0, detect_language(indic[1 - english]))
+
+
+def _by_script(texts: list[str]) -> tuple[list[str], list[str]]:
+    """Return the texts in Latin letters, and those in an Indic script."""
+    scripts = [(text, dominant_script(text)) for text in texts]
+    return (
+        [text for text, script in scripts if script == "Latin"],
+        [text for text, script in scripts if script not in ("Latin", None)],
+    )

@@ -96,6 +96,11 @@ class Lexicon:
         places = np.searchsorted(self._keys, wanted, side="right") - 1
         return self._links[places] * (self._keys[places] == wanted)
 
+    def link_strengths(self, english: Ids, indic: Ids) -> Floats:
+        """Return the link counts on a scale from 0 to 1, where 1 is two stems that always go together."""
+        totals = (self.vocabularies[0].counts[english, None] + 1) * (self.vocabularies[1].counts[indic] + 1)
+        return self.link_counts(english, indic) / np.sqrt(totals)
+
     def usual_translation(self, english_id: int) -> str:
         """Return the Indic stem most often linked with an English one, or "" if there is none."""
         stems = self.vocabularies[1].stems

@@ -9,7 +9,7 @@ from jodi.encoding.alignment import word_similarity
 from jodi.encoding.tokens import EncodedSentence
 from jodi.scoring.analysis import Side, TextAnalysis
 from jodi.scoring.lexicon import Floats, Ids, Lexicon, stem
-from jodi.text.contrasts import CONTRASTS
+from jodi.text.contrasts import CONTRASTS, without_negative_prefix
 from jodi.text.function_words import is_function_word
 from jodi.text.names import find_capitalised
 from jodi.text.numbers import Number
@@ -67,12 +67,15 @@ def gather_evidence(
 
     capitalised = np.zeros(len(ids[0]), np.float32)
     capitalised[find_capitalised(pair.english.text, pair.english.words)] = 1
-    contradicted = _contradictions(pair.english, ids[1], shares[0] * shares[1], lexicon)
+    contradicted = _contradictions(pair, ids, shares[0] * shares[1], lexicon)
     cosine = float(encoded[0].sentence_vector @ encoded[1].sentence_vector)
     matches = (
         _matches(views, alignment, shares, pair.sounds),
         _matches(views.transpose(0, 2, 1), alignment.T, shares[::-1].transpose(0, 2, 1), pair.sounds.T),
     )
+    # A word whose usual translation is absent, aligned with another such word, is a likely mistake.
+    predictable = [shares_of[own] for shares_of, own in zip(lexicon.predictability, ids, strict=True)]
+    missed = [np.maximum(predictable[side] - 2 * shares[side].max(1 - side), 0) for side in (0, 1)]
     strays = (pair.numbers.first, pair.numbers.second)
     english, indic = (
         np.column_stack(
@@ -80,7 +83,9 @@ def gather_evidence(
                 matches[side],
                 shapes[side],
                 np.log1p(counts[side]),
-                lexicon.predictability[side][ids[side]],
+                predictable[side],
+                missed[side],
+                alignment @ missed[1] if side == 0 else missed[0] @ alignment,
                 np.log1p(encoded[side].pieces),
                 _roles(pair.sides[side], pair.sides[1 - side], strays[side]),
                 *((capitalised, contradicted) if side == 0 else (capitalised @ alignment,)),
@@ -141,25 +146,37 @@ def _shape(text: str, folded: str, language: str) -> tuple[float, ...]:
 
 def _roles(side: Side, other: Side, stray_numbers: list[Number]) -> Floats:
     """Mark numbers, stray numbers, negators, and negators that the other side has no answer to."""
-    roles = np.zeros((len(side.words), 5), np.float32)
+    roles = np.zeros((len(side.words), 7), np.float32)
     for column, numbers in enumerate((side.numbers, stray_numbers)):
         if numbers:
             starts = np.array([word.start for word in side.words])
             for number in numbers:
                 roles[(starts >= number.first.start) & (starts <= number.last.start), column] = 1
     if own := side.negations.outright:
-        roles[own, 2:] = 1, len(own) > len(other.negations.outright), bool(other.negations.implied)
+        roles[own, 2:5] = 1, len(own) > len(other.negations.outright), bool(other.negations.implied)
+    if implied := side.negations.implied:
+        roles[implied, 5:] = 1, len(other.negations.outright) > len(own)
     return roles
 
 
-def _contradictions(english: Side, indic_ids: Ids, strength: Floats, lexicon: Lexicon) -> Floats:
-    """How much better each word's opposite would explain some Indic word than the sentence does."""
-    contradicted = np.zeros(len(english.words), np.float32)
-    english_stems, indic_stems = lexicon.vocabularies
-    for index, word in enumerate(english.words):
-        if word.folded in CONTRASTS:
-            ids = english_stems.ids([stem(other) for other in CONTRASTS[word.folded]])
-            totals = (english_stems.counts[ids, None] + 1) * (indic_stems.counts[indic_ids] + 1)
-            gain = lexicon.link_counts(ids, indic_ids) / np.sqrt(totals) - strength.max(0)
+def _contradictions(pair: TextAnalysis, ids: list[Ids], strength: Floats, lexicon: Lexicon) -> Floats:
+    """For each English word: how much better the lexicon explains the pair with an opposite in it."""
+    contradicted = np.zeros(len(ids[0]), np.float32)
+    if len(pair.english.negations.outright) != len(pair.indic.negations.outright):
+        return contradicted  # "impossible" may be "not possible"
+    english, indic = lexicon.vocabularies
+    for index, word in enumerate(pair.english.words):
+        if len(opposites := english.ids(_opposite_stems(word.folded))):
+            gain = lexicon.link_strengths(opposites, ids[1]) - strength.max(0)
             contradicted[index] = max(gain.max() - strength[index].max(), 0)
+    for index, word in enumerate(pair.indic.words):
+        if (opposites := indic.ids(_opposite_stems(word.folded))).any():
+            gain = lexicon.link_strengths(ids[0], opposites).max(1) - strength.max(1)
+            contradicted = np.maximum(contradicted, gain - strength[:, index].max())
     return np.sqrt(contradicted)
+
+
+@lru_cache(maxsize=WORD_CACHE_SIZE)
+def _opposite_stems(folded: str) -> tuple[str, ...]:
+    bare = without_negative_prefix(folded)
+    return tuple(map(stem, CONTRASTS.get(folded, (bare,) if bare else ())))

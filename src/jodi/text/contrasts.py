@@ -3,6 +3,9 @@
 Encoders place such words close together, so a swap among them needs evidence of its own.
 """
 
+import re
+
+_NEGATIVE_PREFIX = re.compile(r"(?:un|in|im|il|ir|dis|non|गैर|निर्|अन|अ|बे|ना|غیر|بے|نا)(\D{4,})")
 _OPPOSITES = """
 good/bad better/worse best/worst big/small large/small larger/smaller largest/smallest high/low
 higher/lower highest/lowest long/short longer/shorter hot/cold warm/cold new/old young/old rich/poor
@@ -11,7 +14,7 @@ happy/sad safe/dangerous true/false right/wrong right/left cheap/expensive full/
 wet/dry alive/dead sick/healthy public/private positive/negative legal/illegal possible/impossible
 guilty/innocent same/different similar/different major/minor maximum/minimum majority/minority
 more/less more/fewer most/least many/few always/never often/rarely common/rare first/last next/previous
-before/after above/below inside/outside internal/external near/far up/down top/bottom upper/lower
+before/after above/belowside internal/external near/far up/down top/bottom upper/lower
 open/closed open/close opened/closed start/end started/ended start/stop started/stopped begin/end
 began/ended beginning/end win/lose won/lost wins/loses winning/losing victory/defeat success/failure
 succeeded/failed buy/sell bought/sold give/take gave/took come/go came/went coming/going sent/received
@@ -24,6 +27,11 @@ question/answer asked/answered laugh/cry sit/stand arrived/left arrested/release
 past/future ancient/modern urban/rural city/village domestic/foreign national/international
 day/night morning/evening today/yesterday today/tomorrow summer/winter man/woman men/women boy/girl
 boys/girls male/female husband/wife father/mother son/daughter brother/sister king/queen mild/severe
+safe/unsafe known/unknown able/unable likely/unlikely clear/unclear necessary/unnecessary usual/unusual
+fair/unfair available/unavailable successful/unsuccessful effective/ineffective correct/incorrect
+honest/dishonest like/dislike direct/indirect formal/informal useful/useless harmful/harmless
+grew/shrank grow/shrink improved/worsened gained/lost found/lost passed/failed praised/criticised
+entered/left enter/leave forward/backward inside/out thick/thin wide/narrow deep/shallow soft/hard
 """
 _CLOSED_SETS = """
 monday/tuesday/wednesday/thursday/friday/saturday/sunday
@@ -43,3 +51,9 @@ def _contrasts() -> dict[str, tuple[str, ...]]:
 
 
 CONTRASTS = _contrasts()
+
+
+def without_negative_prefix(folded: str) -> str | None:
+    """Return what a word such as "unsafe" or "असुरक्षित" would be the opposite of."""
+    match = _NEGATIVE_PREFIX.fullmatch(folded)
+    return match[1] if match else None

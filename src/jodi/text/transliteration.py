@@ -99,8 +99,7 @@ def _spell_word(word: str) -> str:
     spelled, after_consonant = "", False
     for unit in _ENGLISH_UNIT.findall(word):
         if unit in _ENGLISH_VOWELS:
-            letter, sign = _ENGLISH_VOWELS[unit]
-            spelled += sign if after_consonant else letter
+            spelled += _ENGLISH_VOWELS[unit][after_consonant]  # the full letter, or its sign
         else:
             spelled += ("्" if after_consonant else "") + _ENGLISH_CONSONANTS[unit]
         after_consonant = unit not in _ENGLISH_VOWELS

@@ -4,19 +4,19 @@ from jodi.text.contrasts import CONTRASTS
 from jodi.text.names import find_capitalised, match_names
 from jodi.text.noise.sentence import Edit, Sentence
 from jodi.text.sounds import sound_similarity
-from jodi.text.words import is_latin
+from jodi.text.words import Word, is_latin
 
 _CLEARLY_DIFFERENT_SOUND = 0.6
 
 
 def swap_name(edit: Edit) -> str | None:
     """Replace a name with one of the donor's."""
-    return _swap(edit, _names(edit.target, edit.partner), _names(edit.donor, edit.donor_partner))
+    return _swap(edit, name_words(edit.target, edit.partner), name_words(edit.donor, edit.donor_partner))
 
 
 def swap_word(edit: Edit) -> str | None:
     """Replace a content word with one of the donor's."""
-    return _swap(edit, _content_words(edit.target), _content_words(edit.donor))
+    return _swap(edit, content_words(edit.target), content_words(edit.donor))
 
 
 def swap_opposite(edit: Edit) -> str | None:
@@ -36,27 +36,29 @@ def swap_opposite(edit: Edit) -> str | None:
 
 
 def _swap(edit: Edit, own: list[int], lent: list[int]) -> str | None:
-    if not own or not lent:
-        return None
-    target = edit.target
-    # The new word must not be another spelling of something that the pair already says.
-    offered = [edit.donor.words[index] for index in lent]
-    closest = sound_similarity(offered, target.words + edit.partner.words).max(axis=1)
-    new = [word for word, score in zip(offered, closest, strict=True) if score < _CLEARLY_DIFFERENT_SOUND]
+    new = unlike_words([edit.donor.words[index] for index in lent], edit.target, edit.partner) if own else []
     if not new:
         return None
     index = edit.rng.choice(own)
-    return target.replace(index, index + 1, edit.rng.choice(new).text)
+    return edit.target.replace(index, index + 1, edit.rng.choice(new).text)
 
 
-def _names(sentence: Sentence, partner: Sentence) -> list[int]:
+def unlike_words(offered: list[Word], first: Sentence, second: Sentence) -> list[Word]:
+    """Return the offered words that are not another spelling of something that the pair says."""
+    closest = sound_similarity(offered, first.words + second.words).max(axis=1)
+    return [word for word, score in zip(offered, closest, strict=True) if score < _CLEARLY_DIFFERENT_SOUND]
+
+
+def name_words(sentence: Sentence, partner: Sentence) -> list[int]:
+    """Return the indices of the names in either side of a pair."""
     if not sentence.is_english:
         return sorted({index for _, index in match_names(partner.words, sentence.words)})
     spelled_opposite = {index for index, _ in match_names(sentence.words, partner.words)}
     return sorted(spelled_opposite.union(find_capitalised(sentence.text, sentence.words)))
 
 
-def _content_words(sentence: Sentence) -> list[int]:
+def content_words(sentence: Sentence) -> list[int]:
+    """Return the indices of the longer ordinary words."""
     content = sentence.content()
     return [
         index

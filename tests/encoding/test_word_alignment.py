@@ -1,0 +1,28 @@
+import numpy as np
+import pytest
+
+from jodi.encoding.alignment import align_words
+from jodi.encoding.tokens import WordEncoder
+
+pytestmark = pytest.mark.real_model
+
+
+@pytest.fixture(scope="module")
+def encoder() -> WordEncoder:
+    return WordEncoder()
+
+
+def test_words_are_linked_across_word_order(encoder: WordEncoder) -> None:
+    links, nothing = align_words(
+        [("The children drink cold water.", "बच्चे ठंडा पानी पीते हैं।"), ("", "…")], encoder
+    )
+    assert {("children", "बच्चे"), ("cold", "ठंडा"), ("water", "पानी")} <= {
+        (src.text, tgt.text) for src, tgt, _ in links
+    }
+    assert nothing == []
+
+
+def test_every_word_of_a_long_text_has_a_vector(encoder: WordEncoder) -> None:
+    [sentence] = encoder.encode(["नदी के किनारे एक पुराना मंदिर है। " * 80])
+    assert len(sentence.words) == 560
+    assert np.linalg.norm(sentence.vectors.astype(float), axis=2) == pytest.approx(1, abs=0.01)

@@ -1,0 +1,100 @@
+"""Fitting, and pair models, on a tiny random encoder."""
+
+import json
+import shutil
+from argparse import ArgumentParser
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from transformers import BertConfig, BertForSequenceClassification, BertTokenizer
+
+from jodi.cli import fit
+from jodi.corpus.pairs import read_pairs
+from jodi.corpus.sources import SAMPLE
+from jodi.errors import JodiError
+from jodi.scoring.fit import fit_scorer
+from jodi.scoring.fitted import FittedScorer
+from jodi.scoring.lexicon import Lexicon, stem, stem_pair
+from jodi.scoring.scorer import Scorer
+from jodi.tasks.pairs.classifier import LABELS, PairClassifier
+
+PAIRS = [(row.src, row.tgt) for row in read_pairs([SAMPLE])]
+WRONG_NUMBER = ("We need 250 bricks.", "हमें 205 ईंटें चाहिए।")
+
+
+@pytest.fixture(scope="module")
+def tiny_model(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    folder = tmp_path_factory.mktemp("tiny-scorer-model")
+    letters = sorted({letter for pair in PAIRS for text in pair for letter in text if not letter.isspace()})
+    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *(f"##{letter}" for letter in letters)]
+    BertTokenizer({token: place for place, token in enumerate(tokens)}, do_lower_case=False).save_pretrained(
+        folder
+    )
+    torch.manual_seed(0)
+    config = BertConfig(
+        vocab_size=len(tokens), hidden_size=16, num_hidden_layers=1, num_attention_heads=1, intermediate_size=16,
+        max_position_embeddings=96, id2label=LABELS, jodi={"threshold": 0.3, "language": "hin"},
+    )  # fmt: skip
+    BertForSequenceClassification(config).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def fitted(tiny_model: Path, tmp_path_factory: pytest.TempPathFactory) -> Path:
+    folder = tmp_path_factory.mktemp("fitted")
+    parser = ArgumentParser()
+    fit.add_arguments(parser)
+    fit.run(parser.parse_args([SAMPLE, "-o", str(folder), "--encoder", str(tiny_model), "--max-rows", "120"]))
+    return folder
+
+
+def test_a_fitted_folder_scores(fitted: Path) -> None:
+    scorer = Scorer(fitted)
+    *true, false = scorer.score([*PAIRS[:40], WRONG_NUMBER])
+    assert np.median([verdict.score for verdict in true]) > false.score
+    assert scorer.threshold == json.loads((fitted / "scorer.json").read_text())["threshold"]
+
+
+def test_a_damaged_folder_is_explained(fitted: Path, tmp_path: Path) -> None:
+    shutil.copytree(fitted, tmp_path, dirs_exist_ok=True)
+    (tmp_path / "scorer.npz").write_bytes(b"PK\x03\x04 cut short")
+    with pytest.raises(JodiError, match="jodi fit"):
+        FittedScorer.load(tmp_path)
+
+
+def test_too_few_pairs_are_refused(tmp_path: Path) -> None:
+    with pytest.raises(JodiError, match="at least 100"):
+        fit_scorer([SAMPLE], tmp_path, max_rows=30)
+
+
+def test_the_lexicon_learns_translations_and_survives_saving() -> None:
+    lexicon = Lexicon.from_arrays(Lexicon.learn([stem_pair(pair) for pair in PAIRS]).to_arrays())
+    assert lexicon.usual_translation(lexicon.vocabularies[0].ids([stem("water")])[0]) == stem("पानी")
+
+
+def test_checks_run_with_a_pair_model_unless_turned_off(tiny_model: Path) -> None:
+    assert Scorer(tiny_model).score([WRONG_NUMBER])[0].reason == "number: 250 / 205"
+    assert Scorer(tiny_model, checks=False).score([WRONG_NUMBER])[0].keep
+
+
+def test_a_pair_model_refuses_another_language(tiny_model: Path) -> None:
+    with pytest.raises(JodiError, match="made for Hindi"):
+        Scorer(tiny_model).prepare([("I am going home.", "আমি বাড়ি যাচ্ছি।")])
+
+
+def test_a_pair_model_sees_all_of_a_long_pair(tiny_model: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    seen: list[tuple[str, str]] = []
+
+    def probabilities(self: PairClassifier, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
+        assert all(len(self.tokenizer(*pair)["input_ids"]) <= self.max_length for pair in pairs)
+        seen.extend(pairs)
+        return np.array([0.1 if "Stray" in english else 0.9 for english, _ in pairs])
+
+    monkeypatch.setattr(PairClassifier, "probabilities", probabilities)
+    english, hindi = (" ".join(side) for side in zip(*PAIRS[:20], strict=True))
+    [verdict] = Scorer(tiny_model, checks=False).score([(f"{english} Stray.", hindi)])
+    assert verdict == (0.1, False, "mismatch")
+    assert "".join(part for _, part in seen).replace(" ", "") == hindi.replace(" ", "")
