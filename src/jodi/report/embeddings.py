@@ -78,7 +78,7 @@ def embedding_views(entrants: list[Entrant], exam: Exam) -> tuple[list[View], li
 
     @cache
     def embedded(model: str, pairs: tuple[Example, ...]) -> dict[str, Vectors]:
-        return SentenceEncoder.load(model).embed([pair[side] for side in (0, 1) for pair in pairs])
+        return SentenceEncoder.load(model).embed([pair.src for pair in pairs] + [pair.tgt for pair in pairs])
 
     views, notes = [], []
     for entrant in entrants:

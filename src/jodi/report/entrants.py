@@ -85,7 +85,6 @@ def find_entrants(runs: Sequence[str | Path]) -> list[Entrant]:
 
 
 def hashes_of(examples: Sequence[Example]) -> tuple[Hashes, Hashes]:
-    src, tgt = (
-        np.array([sentence_hash(example[side]) for example in examples], np.uint64) for side in (0, 1)
-    )
+    hashes = np.array([(sentence_hash(src), sentence_hash(tgt)) for src, tgt, *_ in examples], np.uint64)
+    src, tgt = hashes.reshape(-1, 2).T
     return src, tgt

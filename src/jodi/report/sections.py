@@ -36,7 +36,7 @@ def _number(value: float | None, layout: str = ".4f", detail: str = "") -> Numbe
 def _opening(summary: Summary, runs: list[Summary]) -> Iterator[Block]:
     data, best = summary["data"], max(runs, key=lambda run: run["metrics"]["accuracy"])
     source = ", ".join(data["sources"]) or f"the held-out split of the run{'s' * (len(runs) > 1)}"
-    false = "made by shuffling" if data["false_pairs_are_shuffled"] else "false"
+    false = "shuffled pairs" if data["false_pairs_are_shuffled"] else "false pairs"
     low, high = best["intervals"]["accuracy"]
     yield Paragraph(
         f"Every system judged the same {data['examples']:,} pairs from {source}: {data['true_pairs']:,} translations "

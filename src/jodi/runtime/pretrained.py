@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import httpx2
 import torch
 from huggingface_hub import HfApi
 from huggingface_hub.errors import HfHubHTTPError
@@ -32,6 +33,8 @@ def load_pretrained(auto_class: Any, name: str, **settings: Any) -> Any:
     """The model in float32, whatever type its checkpoint was saved in."""
     with _explaining(name):
         if not any(find_file(name, weights) for weights in _WEIGHT_FILES):
+            # A model that is missing altogether should say so.
+            load_config(name)
             settings["revision"] = _converted_revision(name)
         return auto_class.from_pretrained(
             name, dtype=torch.float32, use_safetensors=True, trust_remote_code=False, **settings
@@ -78,9 +81,10 @@ def _converted_revision(name: str) -> str:
 def _explaining(name: str) -> Iterator[None]:
     try:
         yield
-    except (OSError, ValueError, SafetensorError) as error:
+    except (OSError, ValueError, SafetensorError, httpx2.HTTPError) as error:
+        cause, _, _ = str(error).strip().partition("\n")
         raise JodiError(
-            f"Cannot load the model {name}: {str(error).strip().splitlines()[0]}\n"
+            f"Cannot load the model {name}: {cause}\n"
             "Give a Hub id or a folder with config.json, model.safetensors and a tokenizer. "
             "A private or gated model needs `hf auth login`."
         ) from error

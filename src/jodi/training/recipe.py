@@ -63,8 +63,8 @@ Text = Annotated[str, BeforeValidator(_as_text)]
 
 
 def _key(default: Any, description: str, *, decides_weights: bool = True, **limits: Any) -> Any:
-    extra = {"decides_weights": decides_weights}
-    return Field(default, description=description, json_schema_extra=extra, **limits)  # type: ignore[call-overload]
+    extra: dict[str, Any] = {"decides_weights": decides_weights}
+    return Field(default, description=description, json_schema_extra=extra, **limits)
 
 
 def _free_key(default: Any, description: str, **limits: Any) -> Any:

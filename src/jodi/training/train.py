@@ -58,7 +58,8 @@ def train(recipe: str | Path, **overrides: Any) -> Path:
     start = find_start(settings)
     check_readable(store, start.tokenizer, settings.model, language)
 
-    job = _Job(recipe_name(recipe), settings, store, language, start, device)
+    hub_datasets = [source for source in settings.data if is_hub_dataset(source)]
+    job = _Job(recipe_name(recipe), settings, store, hub_datasets, language, start, device)
     folder = Path(settings.output_dir).expanduser()
     inputs = [Path(name) for name in (start.model, *settings.data) if Path(name).exists()]
     first = TrainingData.of(store, settings, language, 0 if settings.folds else None)
@@ -78,6 +79,7 @@ class _Job:
     name: str
     recipe: Recipe
     store: PairStore
+    hub_datasets: list[str]
     language: Language | None
     start: Start
     device: torch.device
@@ -87,6 +89,7 @@ class _Job:
         return {
             "data": self.store.fingerprint,
             "model": self.start.fingerprint,
+            "language": self.language and self.language.code,
             **self.recipe.decisive_settings(),
         }
 
@@ -136,7 +139,7 @@ class _Job:
             "data": {
                 "fingerprint": self.store.fingerprint,
                 "language": self.language and self.language.code,
-                "hub_datasets": [source for source in recipe.data if is_hub_dataset(source)],
+                "hub_datasets": self.hub_datasets,
                 "labelled": bool((self.store.keys["label"] != UNLABELLED).any()),
                 "rows_read": len(self.store) + self.store.dropped.total(),
                 "rows": rows,

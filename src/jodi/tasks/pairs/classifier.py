@@ -55,7 +55,7 @@ class PairClassifier:
         margins = self._margins(pairs, self.fast)
         close = np.flatnonzero(np.abs(margins) < _CLOSE_CALL.get(self.fast.precision, 0))
         if len(close):
-            margins[close] = self._margins([pairs[position] for position in close], self._exact)
+            margins[close] = self._margins([pairs[position] for position in close.tolist()], self._exact)
         return expit(margins)
 
     def _margins(self, pairs: Sequence[Sequence[Any]], model: FastModel) -> Scores:

@@ -87,10 +87,10 @@ class ExampleMaker:
         if kind in SWAP_KINDS:
             swaps = [(pair.src, donor.tgt), (donor.src, pair.tgt)]
             spoilt = None if _are_twins(pair.src, donor.src) else rng.choice(swaps)
+        elif self.language:
+            spoilt = corrupt(kind, pair[:2], donor=donor[:2], language=self.language, rng=rng)
         else:
-            spoilt = self.language and corrupt(
-                kind, pair[:2], donor=donor[:2], language=self.language, rng=rng
-            )
+            return None
         return Example(*spoilt, 0, kind) if spoilt and not self._is_true_pair(*spoilt) else None
 
     def _partner(self, kind: str, row: int) -> int:
