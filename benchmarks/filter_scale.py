@@ -10,7 +10,6 @@ import random
 import subprocess
 import sys
 import time
-import zlib
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -23,7 +22,7 @@ from jodi.corpus.pairs import read_pairs
 from jodi.corpus.sources import SAMPLE
 from jodi.filtering.commands import filter_corpus
 from jodi.filtering.verdicts import SentencePair, Verdict
-from jodi.text.words import split_words
+from jodi.text.words import Word
 
 if TYPE_CHECKING:
     from jodi.encoding.tokens import EncodedSentence
@@ -42,21 +41,20 @@ class Cost(NamedTuple):
 
 
 class StandInEncoder:
-    """Gives each word one of a few random vectors, in the shape of the real encoder's."""
+    """Gives the words consecutive rows of a random table, in the shape of the real encoder's vectors."""
 
-    def __init__(self, *_: Any, **__: Any) -> None:
-        vectors = np.random.default_rng(0).normal(size=(3, 256, 384))
-        self._vectors = (vectors / np.linalg.norm(vectors, axis=2, keepdims=True)).astype(np.float16)
+    def __init__(self, *_: Any) -> None:
+        vectors = np.random.default_rng(0).normal(size=(3, 8192, 384)).astype(np.float32)
+        self._vectors = vectors / np.linalg.norm(vectors, axis=2, keepdims=True)
+        self._pieces = np.ones((8192, 2), np.float32)
 
-    def encode(self, texts: Sequence[str]) -> list["EncodedSentence"]:
+    def encode(self, sentences: dict[str, list[Word]]) -> dict[str, "EncodedSentence"]:
         from jodi.encoding.tokens import EncodedSentence
 
-        encoded = []
-        for text in texts:
-            words = split_words(text)
-            vectors = self._vectors[:, (np.arange(len(words)) + zlib.crc32(text.encode())) % 256]
-            whole = self._vectors[-1, 0].astype(np.float32)
-            encoded.append(EncodedSentence(text, words, vectors, whole, np.ones((len(words), 2), np.float32)))
+        encoded = {}
+        for text, words in sentences.items():
+            rows = slice(start := len(text) % 256, start + len(words))
+            encoded[text] = EncodedSentence(self._vectors[:, rows], self._vectors[-1, 0], self._pieces[rows])
         return encoded
 
 
@@ -81,7 +79,7 @@ def filter_with_stand_in(stand_in: str, corpus: Path) -> None:
 
     with patch.object(judges, "WordEncoder", StandInEncoder):
         if stand_in == "alignment":
-            judges.AlignmentJudge.judge = lambda _, pairs: [judges.Opinion(0.9, "mismatch")] * len(pairs)
+            judges.AlignmentJudge.judge = lambda _, pairs, __: [judges.Opinion(0.9, "mismatch")] * len(pairs)
         filter_corpus(corpus, **files)
 
 

@@ -3,11 +3,11 @@ import io
 import pyarrow
 import pytest
 from huggingface_hub import constants
-from loopback_hub import Repo
 from pyarrow.parquet import write_table
 
 import jodi
 from jodi.corpus.pairs import ReadOptions, read_pairs
+from loopback_hub import Repo
 
 HINDI = [('"Wait here.', '"यहाँ रुको।'), ("NA", "लागू नहीं"), ("007", "007")]
 MARATHI = [("It is raining.", "पाऊस पडत आहे.")]

@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import write_pairs
 
 from jodi import JodiError
 from jodi.corpus.pairs import ReadOptions
 from jodi.corpus.splits import PARTS, split_corpus
 from jodi.corpus.store import KEY_FIELDS, UNLABELLED, PairStore
+from support import write_pairs
 
 
 def keys_of(rows):

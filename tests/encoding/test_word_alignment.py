@@ -3,6 +3,7 @@ import pytest
 
 from jodi.encoding.alignment import align_words
 from jodi.encoding.tokens import WordEncoder
+from jodi.text.words import split_words
 
 pytestmark = pytest.mark.real_model
 
@@ -23,6 +24,7 @@ def test_words_are_linked_across_word_order(encoder: WordEncoder) -> None:
 
 
 def test_every_word_of_a_long_text_has_a_vector(encoder: WordEncoder) -> None:
-    [sentence] = encoder.encode(["नदी के किनारे एक पुराना मंदिर है। " * 80])
-    assert len(sentence.words) == 560
+    text = "नदी के किनारे एक पुराना मंदिर है। " * 80
+    sentence = encoder.encode({text: split_words(text)})[text]
+    assert sentence.vectors.shape[1] == 560
     assert np.linalg.norm(sentence.vectors.astype(float), axis=2) == pytest.approx(1, abs=0.01)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jodi.encoding.tokens import EncodedSentence, WordEncoder
-from jodi.text.words import Word
+from jodi.text.words import Word, split_words
 
 
 class Link(NamedTuple):
@@ -22,13 +22,15 @@ def align_words(
     pairs: Sequence[tuple[str, str]], encoder: WordEncoder, *, min_similarity: float = 0.5
 ) -> list[list[Link]]:
     """Link the words of each pair that are each other's best match, in source order."""
-    encoded = encoder.encode([text for pair in pairs for text in pair])
+    words = {text: split_words(text) for pair in pairs for text in pair}
+    encoded = encoder.encode(words)
     alignments = []
-    for src, tgt in zip(encoded[::2], encoded[1::2], strict=True):
-        similarity = word_similarity(src, tgt)[1:].mean(axis=0)  # the lowest layer aligns poorly alone
+    for src, tgt in pairs:
+        # The lowest layer aligns poorly.
+        similarity = word_similarity(encoded[src], encoded[tgt])[1:].mean(axis=0)
         alignments.append(
             [
-                Link(src.words[row], tgt.words[column], float(similarity[row, column]))
+                Link(words[src][row], words[tgt][column], float(similarity[row, column]))
                 for row, column in mutual_best(similarity)
                 if similarity[row, column] >= min_similarity
             ]
@@ -38,7 +40,7 @@ def align_words(
 
 def word_similarity(src: EncodedSentence, tgt: EncodedSentence) -> NDArray[np.float32]:
     """Return the cosine of every two words as layer, source word, target word."""
-    return src.vectors.astype(np.float32) @ tgt.vectors.astype(np.float32).transpose(0, 2, 1)
+    return src.vectors @ tgt.vectors.swapaxes(1, 2)
 
 
 def mutual_best(similarity: NDArray[np.float32]) -> list[tuple[int, int]]:

@@ -36,7 +36,8 @@ class SentenceEncoder:
             )
             for position, states in self._fast.token_states(encoded, [config.num_hidden_layers]):
                 first[start + position], mean[start + position] = states[0, 0], states[:, 0].mean(0)
-        return {
-            pooling: vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-12)
-            for pooling, vectors in (("cls", first), ("mean", mean))
-        }
+        return {"cls": unit_length(first), "mean": unit_length(mean)}
+
+
+def unit_length(vectors: Vectors) -> Vectors:
+    return vectors / np.sqrt(np.vecdot(vectors, vectors))[..., None].clip(min=1e-12)

@@ -20,6 +20,7 @@ class Side:
         self.language = language
         self.column = column
         self.words = split_words(text)
+        self.letters = "".join([word.folded for word in self.words])
         self.numbers = find_numbers(text, self.words, language.code)
         self.negations = find_negations(text, self.words, language.code)
 

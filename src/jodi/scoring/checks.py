@@ -1,5 +1,6 @@
 """Checks that need no model. Each returns a reason to reject a pair, or None."""
 
+import re
 from collections.abc import Callable, Iterable
 from itertools import groupby
 
@@ -15,28 +16,17 @@ from jodi.text.names import SAME_NAME_SIMILARITY, find_capitalised
 from jodi.text.negation import knows_negation
 from jodi.text.number_words import knows_number_words
 from jodi.text.repetition import find_loop, is_unnatural
-from jodi.text.scripts import script_counts
+from jodi.text.scripts import is_plainly_in, script_counts
 from jodi.text.sounds import has_sounds, sound_similarity
 from jodi.text.words import is_latin, split_words
 
 Check = Callable[[TextAnalysis], str | None]
 
+_LOWER_CASE = re.compile("[a-z]")
 _UNTRANSLATED_WORDS = 4
 _ORDINARY_ENDINGS = (
-    "tion",
-    "ment",
-    "ing",
-    "ism",
-    "ist",
-    "ic",
-    "ian",
-    "ese",
-    "able",
-    "ity",
-    "ogy",
-    "ive",
-    "ed",
-)
+    "tion", "ment", "ing", "ism", "ist", "ic", "ian", "ese", "able", "ity", "ogy", "ive", "ed",
+)  # fmt: skip
 _ALIKE_IN_SOUND = 0.65
 _UNLIKE_IN_SOUND = 0.5
 
@@ -47,10 +37,8 @@ def first_failure(checks: Iterable[Check], pair: TextAnalysis) -> str | None:
 
 def check_copy(pair: TextAnalysis) -> str | None:
     # The keys are slow to make, and sides that are the same have the same words.
-    english, indic = ([word.folded for word in side.words] for side in pair.sides)
-    if "".join(english) == "".join(indic) and sentence_key(pair.english.text) == sentence_key(
-        pair.indic.text
-    ):
+    english, indic = pair.sides
+    if english.letters == indic.letters and sentence_key(english.text) == sentence_key(indic.text):
         return "copy: both sides are the same"
     return None
 
@@ -64,6 +52,8 @@ def check_language(pair: TextAnalysis) -> str | None:
 
 
 def _wrong_language(side: Side) -> str | None:
+    if is_plainly_in(side.letters, side.language.script):
+        return rival_language(side.words, side.language)
     letters = script_counts(side.text)
     own = letters.pop(side.language.script, 0)
     if own:
@@ -79,6 +69,8 @@ def _wrong_language(side: Side) -> str | None:
 def check_untranslated(pair: TextAnalysis) -> str | None:
     """A clause left in English, as opposed to a term, a title or a quotation."""
     indic, start = pair.indic, 0
+    if not _LOWER_CASE.search(indic.text):
+        return None
     for latin, group in groupby(indic.words, key=lambda word: is_latin(word.text)):
         run = list(group)
         ordinary = [word for word in run if word.text.islower()] if latin else []
@@ -100,6 +92,9 @@ def check_transliterated(pair: TextAnalysis) -> str | None:
     if not 0.7 <= len(indic) / len(english) <= 1.4:
         return None
     ordinary = [index for index, word in enumerate(english) if word.text.islower()]
+    best = pair.sounds.max(1).tolist()
+    if sum(best[index] for index in ordinary) < _ALIKE_IN_SOUND * len(ordinary):
+        return None
     small = [index for index in (0, *ordinary) if is_function_word(english[index].folded, "eng")]
     if len(ordinary) < 2 or not small:
         return None  # a list of terms

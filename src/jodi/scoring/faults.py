@@ -1,19 +1,17 @@
-"""The faults that the fitted scorer tells apart: the features that show each, and how to say it."""
+"""The faults that the fitted scorer tells apart, and the features that show each."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from jodi.scoring.analysis import Side, TextAnalysis
+from jodi.scoring.analysis import TextAnalysis
 from jodi.scoring.lexicon import Floats
-from jodi.scoring.reasons import name_reason, negation_reason, number_reason, quoted
-from jodi.scoring.word_features import WordEvidence
-from jodi.text.function_words import is_function_word
+from jodi.scoring.network import Network
+from jodi.scoring.word_facts import WordFacts
+from jodi.scoring.word_features import ABSENT, WordEvidence
 
-Doubts = tuple[Floats, Floats]  # for each word of each side, the log-odds that it has no counterpart
-
-_NO_DOUBT = -8.0
+NO_DOUBT = -8.0
 _SPAN_COST = 0.2
 _PLACE_WEIGHT = 8.0
 
@@ -34,19 +32,8 @@ def _of_both(*names: str) -> tuple[str, ...]:
 
 
 def _surplus(side: str, other: str) -> Fault:
-    own = _of(
-        side,
-        "first",
-        "second",
-        "third",
-        "mean",
-        "total",
-        "span",
-        "unaligned",
-        "longer",
-        "longer_in_words",
-        "stray_digits",
-    )
+    doubts = "first", "second", "third", "mean", "total", "span"
+    own = _of(side, *doubts, "unaligned", "longer", "longer_in_words", "stray_digits")
     return Fault((*own, "distance"), ("size", *_of(other, "first", "mean", "total", "unaligned")))
 
 
@@ -80,127 +67,96 @@ CHECKED_FAULTS = ("name", "number", "negation")
 FEATURES = sorted({name for fault in FAULTS.values() for name in fault.rising + fault.context})
 
 
-def pair_features(pair: TextAnalysis, evidence: WordEvidence, doubts: Doubts) -> Floats:
-    """Sum up the doubts about single words, and what the text rules found, in the order of FEATURES."""
-    strays = (pair.numbers.first, pair.numbers.second)
-    letters = [sum(len(word.folded) + 1 for word in side.words) for side in pair.sides]
-    features: dict[str, float] = {}
+class Doubts(NamedTuple):
+    """For each word of each side, the log-odds that it has no counterpart."""
+
+    words: tuple[Floats, Floats]
+    swaps: Floats  # high for two doubtful words in the same place: one has been put for the other
+
+
+def find_doubts(evidence: WordEvidence, networks: tuple[Network, Network]) -> Doubts:
+    english, indic = (
+        np.where(words.present, network(features)[0], ABSENT)
+        for words, features, network in zip(evidence.words, evidence.features, networks, strict=True)
+    )
+    swaps = (english[:, None] + indic + _PLACE_WEIGHT * (evidence.same_place - 0.5)) / 2
+    return Doubts((english, indic), swaps)
+
+
+def pair_features(evidence: WordEvidence, doubts: Doubts) -> Floats:
+    """Sum up the doubts about single words, and what the text rules found, as FEATURES by pair."""
+    counts = np.array([[_counts(pair, side) for side in (0, 1)] for pair in evidence.pairs], np.float32)
+    letters, outright, implied, stray_digits, stray_words = counts.T
+    features: dict[str, Floats] = {}
     for own, name in enumerate(("english", "indic")):
-        side, other = pair.sides[own], pair.sides[1 - own]
-        of_side = _doubt_features(doubts[own]) | _negation_features(side, other, doubts[own])
-        stray_starts = {number.first.start for number in strays[own]}
-        of_side |= {
-            "unaligned": 1 - float(evidence.alignment.sum(1 - own).clip(max=1).mean()),
-            "longer": math.log((letters[own] + 15) / (letters[1 - own] + 15)),
-            "longer_in_words": math.log((len(side.words) + 3) / (len(other.words) + 3)),
-            "stray_digits": any(number.in_digits for number in strays[own]),
-            "stray_number_words": any(not number.in_digits for number in strays[own]),
-            "number_doubt": _highest(
-                doubts[own], [index for index, word in enumerate(side.words) if word.start in stray_starts]
-            ),
+        words, other, own_doubts = evidence.words[own], 1 - own, doubts.words[own]
+        of_side = _doubt_features(own_doubts, words) | {
+            "unaligned": 1 - words.mean(evidence.alignment.sum(other).clip(max=1)),
+            "longer": np.log((letters[own] + 15) / (letters[other] + 15)),
+            "longer_in_words": np.log((words.lengths + 3) / (evidence.words[other].lengths + 3)),
+            "stray_digits": stray_digits[own],
+            "stray_number_words": stray_words[own],
+            "number_doubt": _highest(own_doubts, evidence.stray_numbers[own]),
+            "only_negated": (outright[own] > 0) & (outright[other] == 0),
+            "more_negated": outright[own] > outright[other],
+            "unanswered_negation": outright[own] > outright[other] + implied[other],
+            "negator_doubt": _highest(own_doubts, evidence.negators[own]),
         }
         features |= {f"{name}_{key}": value for key, value in of_side.items()}
-    swaps = _swaps(evidence, doubts)
-    names = np.flatnonzero(_name_like(pair, evidence)).tolist()
+    swaps = doubts.swaps.max(1)
     features |= {
-        "size": math.log(sum(letters)),
-        "distance": math.sqrt(max(1.01 - evidence.cosine, 0)),
-        "lesser_mean": min(features["english_mean"], features["indic_mean"]),
-        "lesser_first": min(features["english_first"], features["indic_first"]),
-        "swap": float(swaps.max()),
-        "name": _highest(doubts[0], names),
-        "name_swap": _highest(swaps.max(1), names),
-        "contradiction": float(evidence.contradicted.max()),
-        "numbers_conflict": all(strays),
-        "digits_conflict": features["english_stray_digits"] and features["indic_stray_digits"],
+        "size": np.log(letters.sum(0)),
+        "distance": np.sqrt(np.maximum(1.01 - evidence.cosine, 0)),
+        "lesser_mean": np.minimum(features["english_mean"], features["indic_mean"]),
+        "lesser_first": np.minimum(features["english_first"], features["indic_first"]),
+        "swap": swaps.max(0),
+        "name": _highest(doubts.words[0], evidence.name_like),
+        "name_swap": _highest(swaps, evidence.name_like),
+        "contradiction": evidence.contradicted.max(0),
+        "numbers_conflict": (stray_digits + stray_words).all(0),
+        "digits_conflict": stray_digits.all(0),
     }
     return np.array([features[name] for name in FEATURES], np.float32)
 
 
-def explain(fault: str, pair: TextAnalysis, evidence: WordEvidence, doubts: Doubts) -> str | None:
-    """Point at the words behind a fault, or return None if the pair shows nothing of the kind."""
-    if fault == "unrelated":
-        return "unrelated"
-    if fault == "number":
-        return number_reason(pair) if pair.numbers.first or pair.numbers.second else None
-    if fault == "negation":
-        english, indic = (side.negations.outright for side in pair.sides)
-        own = int(len(indic) > len(english))
-        negators = (english, indic)[own] if len(indic) != len(english) else []
-        return (
-            negation_reason(pair.sides[own], max(negators, key=doubts[own].__getitem__)) if negators else None
-        )
-    if fault.endswith("surplus"):
-        own = int(fault == "indic_surplus")
-        _, first, last = _worst_span(_probability(doubts[own]))
-        return f"missing in {pair.sides[1 - own].column}: {quoted(pair.sides[own], first, last)}"
-    return _explain_swap(fault, pair, evidence, doubts)
+def span_gains(doubts: Floats) -> tuple[Floats, Floats]:
+    """The running total of doubt before each word, and the most in a stretch that ends at each word."""
+    excess = _probability(doubts) - _SPAN_COST
+    totals = np.cumsum(excess, axis=0)
+    before = totals - excess
+    return before, totals - np.minimum.accumulate(before)
 
 
-def _explain_swap(fault: str, pair: TextAnalysis, evidence: WordEvidence, doubts: Doubts) -> str | None:
-    swaps = _swaps(evidence, doubts)
-    row, column = divmod(int(swaps.argmax()), swaps.shape[1])
-    is_name = bool(_name_like(pair, evidence)[row])
-    if fault == "name" and not is_name:
-        return None
-    if fault == "name" and doubts[1][column] < _NO_DOUBT / 2:
-        return name_reason(pair.english, row)
-    return f"{fault}: " + " / ".join(
-        pair.in_user_order(quoted(pair.english, row), quoted(pair.indic, column))
-    )
+def probability_true(fault_log_odds: Floats) -> Floats:
+    """For each column of fault log-odds, the probability that the pair has none of them."""
+    return _probability(-np.logaddexp.reduce(fault_log_odds))
 
 
-def _name_like(pair: TextAnalysis, evidence: WordEvidence) -> Floats:
-    names = evidence.capitalised.copy()
-    opening = pair.english.words[0]
-    names[0] = opening.text[0].isupper() and not is_function_word(opening.folded, "eng")
-    return names
+def _counts(pair: TextAnalysis, own: int) -> tuple[float, ...]:
+    side, in_digits = pair.sides[own], [number.in_digits for number in pair.numbers[own]]
+    outright, implied = side.negations
+    letters = len(side.letters) + len(side.words)
+    return letters, len(outright), len(implied), True in in_digits, False in in_digits
 
 
-def _swaps(evidence: WordEvidence, doubts: Doubts) -> Floats:
-    """High for two doubtful words in the same place: one has been put for the other."""
-    return (doubts[0][:, None] + doubts[1] + _PLACE_WEIGHT * (evidence.same_place - 0.5)) / 2
-
-
-def _doubt_features(doubts: Floats) -> dict[str, float]:
-    probabilities = _probability(doubts)
-    first, second, third = [*np.sort(doubts)[:-4:-1].tolist(), _NO_DOUBT, _NO_DOUBT][:3]
+def _doubt_features(doubts: Floats, words: WordFacts) -> dict[str, Floats]:
+    ranked = np.sort(np.pad(doubts, ((0, 2), (0, 0)), constant_values=ABSENT), axis=0)[:-4:-1]
+    first, second, third = np.where(ranked == ABSENT, np.float32(NO_DOUBT), ranked)
+    total = _probability(doubts).sum(0)
+    worst_span = np.where(words.present, span_gains(doubts)[1], ABSENT).max(0)
     return {
         "first": first,
         "second": second,
         "third": third,
-        "mean": math.sqrt(probabilities.mean()),
-        "total": math.log(probabilities.sum() + 0.1),
-        "span": math.log(_worst_span(probabilities)[0] + _SPAN_COST + 0.1),
+        "mean": np.sqrt(total / words.lengths),
+        "total": np.log(total + 0.1),
+        "span": np.log(worst_span + _SPAN_COST + 0.1),
     }
 
 
-def _negation_features(side: Side, other: Side, doubts: Floats) -> dict[str, float]:
-    own, theirs = side.negations.outright, other.negations
-    return {
-        "only_negated": bool(own and not theirs.outright),
-        "more_negated": len(own) > len(theirs.outright),
-        "unanswered_negation": len(own) > len(theirs.outright) + len(theirs.implied),
-        "negator_doubt": _highest(doubts, own),
-    }
-
-
-def _worst_span(probabilities: Floats) -> tuple[float, int, int]:
-    """Return the doubt in the most doubtful stretch of words, and its first and last word."""
-    totals = np.concatenate([[0], np.cumsum(probabilities - _SPAN_COST)])
-    gains = totals[1:] - np.minimum.accumulate(totals[:-1])
-    last = int(gains.argmax())
-    return float(gains[last]), int(totals[: last + 1].argmin()), last
-
-
-def _highest(values: Floats, indices: list[int]) -> float:
-    return float(values[indices].max(initial=_NO_DOUBT)) if indices else _NO_DOUBT
+def _highest(values: Floats, among: ArrayLike) -> Floats:
+    return np.where(among, values, NO_DOUBT).max(0, initial=NO_DOUBT)
 
 
 def _probability(log_odds: Floats) -> Floats:
     return (1 + np.tanh(log_odds / 2)) / 2
-
-
-def probability_true(fault_log_odds: Floats) -> Floats:
-    """Return, for each row of fault log-odds, the probability that the pair has none of them."""
-    return _probability(-np.logaddexp.reduce(fault_log_odds, axis=-1))

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import torch
@@ -13,26 +13,22 @@ from numpy.typing import NDArray
 
 from jodi.corpus.pairs import Pair, ReadOptions, read_pairs
 from jodi.corpus.sources import Source
-from jodi.encoding.tokens import DEFAULT_ENCODER, WordEncoder
+from jodi.encoding.sentences import MINILM
+from jodi.encoding.tokens import WordEncoder
 from jodi.errors import JodiError
-from jodi.progress import progress
-from jodi.scoring.analysis import TextAnalysis
-from jodi.scoring.examples import TRUE, Block, Example, make_blocks, make_examples
-from jodi.scoring.faults import FAULTS, FEATURES, pair_features, probability_true
+from jodi.scoring.examples import TRUE, Example, make_blocks
+from jodi.scoring.faults import FAULTS, FEATURES, find_doubts, pair_features, probability_true
 from jodi.scoring.fitted import FittedScorer
 from jodi.scoring.learning import Wiring, learn_network
 from jodi.scoring.lexicon import Floats, Lexicon, StemmedPair, stem_pair
-from jodi.scoring.near_misses import near_misses
 from jodi.scoring.network import Network
-from jodi.scoring.word_features import WordEvidence, gather_evidence
-from jodi.scoring.word_labels import word_labels
+from jodi.scoring.observations import Observations, observe
 from jodi.text.identify import detect_language
 from jodi.text.languages import ENGLISH, Language, find_language
 
 logger = logging.getLogger(__name__)
 
 MIN_PAIRS = 100
-_LEXICON_ROWS = 100_000
 _LEXICON_ROWS_PER_FILE = 12_000
 # Each kind's share of the false pairs: this is the mixture that scores are calibrated for.
 _KIND_WEIGHTS = {
@@ -44,19 +40,11 @@ _REASON_LOSS_WEIGHT = 0.15
 _USEFUL_CATCH_RATE = 0.9
 
 
-class _Observation(NamedTuple):
-    example: Example
-    pair: TextAnalysis
-    evidence: WordEvidence
-    word_labels: tuple[Floats, Floats]
-    held_out: bool
-
-
 def fit_scorer(
     sources: Sequence[Source],
     output_dir: str | Path,
     *,
-    encoder: str = DEFAULT_ENCODER,
+    encoder: str = MINILM,
     language: str | None = None,
     lexicon_sources: Sequence[Source] = (),
     max_rows: int = 10_000,
@@ -85,7 +73,7 @@ def fit_scorer(
     indic = _indic_language(rows, given)
     logger.info("Fitting a scorer for %s on %s pairs.", indic.name, f"{count:,}")
     extra = _lexicon_rows(read_pairs(lexicon_sources, options))
-    observations, lexicon = _observe(blocks, extra, WordEncoder(encoder), indic, seed)
+    observations, lexicon = observe(blocks, extra, WordEncoder(encoder), indic, seed)
     scorer = _learn(observations, encoder, indic, lexicon, keep_rate, seed)
     scorer.save(folder)
     if scorer.measured["rejected"].get("shuffled", 1) < _USEFUL_CATCH_RATE:
@@ -114,82 +102,36 @@ def _lexicon_rows(rows: Iterable[Pair]) -> list[StemmedPair]:
     return [stem_pair(pair) for pair in sample]
 
 
-def _observe(
-    blocks: Sequence[Block], extra: list[StemmedPair], encoder: WordEncoder, language: Language, seed: int
-) -> tuple[list[_Observation], Lexicon]:
-    """Gather each example's evidence with a lexicon that has not seen its fold; also learn the whole one."""
-    limit = _LEXICON_ROWS // len(blocks)
-    stemmed = [[stem_pair(pair) for pair in (block.pairs + block.spare_pairs)[:limit]] for block in blocks]
-    observations: list[_Observation] = []
-    with progress("Encoding", sum(len(block.pairs) for block in blocks), "pairs") as bar:
-        for fold, own_blocks in groupby(blocks, key=lambda block: block.fold):
-            others = (pairs for block, pairs in zip(blocks, stemmed, strict=True) if block.fold != fold)
-            lexicon = Lexicon.learn(extra + [pair for pairs in others for pair in pairs])
-            for block in own_blocks:
-                observations += _observe_block(block, lexicon, encoder, language, seed)
-                bar.update(len(block.pairs))
-    return observations, Lexicon.learn(extra + [pair for pairs in stemmed for pair in pairs])
-
-
-def _observe_block(
-    block: Block, lexicon: Lexicon, encoder: WordEncoder, language: Language, seed: int
-) -> list[_Observation]:
-    examples = list(make_examples(block.pairs, language, seed))
-    encoded = encoder.encode([text for example in examples for text in example.pair])
-    by_text = {sentence.text: sentence for sentence in encoded}
-    swapped = list(
-        near_misses(block.pairs, [by_text[text] for pair in block.pairs for text in pair], language, seed)
-    )
-    new = encoder.encode([text for example in swapped for text in example.pair if text not in by_text])
-    by_text |= {sentence.text: sentence for sentence in new}
-    origins: dict[tuple[str, str], tuple[TextAnalysis, WordEvidence]] = {}
-    observations = []
-    for example in examples + swapped:
-        english, indic = (by_text[text] for text in example.pair)
-        if not english.words or not indic.words or (example.kind != TRUE and example.origin not in origins):
-            continue
-        pair = TextAnalysis(example.pair, language)
-        evidence = gather_evidence(pair, (english, indic), lexicon)
-        origin, origin_evidence = origins.setdefault(example.origin, (pair, evidence))
-        labels = word_labels(example.kind, pair, origin, origin_evidence.alignment)
-        observations.append(_Observation(example, pair, evidence, labels, block.held_out))
-    return observations
-
-
 def _learn(
-    observations: list[_Observation],
+    observations: list[Observations],
     encoder: str,
     language: Language,
     lexicon: Lexicon,
     keep_rate: float,
     seed: int,
 ) -> FittedScorer:
-    held_out = np.array([seen.held_out for seen in observations])
-    fitting = [seen for seen in observations if not seen.held_out]
-    steps = min(4000, 200 + len(fitting) // 4)
+    fitting = [batch for batch in observations if not batch.held_out]
+    held_out = [batch for batch in observations if batch.held_out]
+    examples = [example for batch in fitting for example in batch.examples]
+    steps = min(4000, 200 + len(examples) // 4)
     english, indic = (_learn_words(fitting, side, steps, seed) for side in (0, 1))
-    features = np.stack(
-        [
-            pair_features(
-                seen.pair,
-                seen.evidence,
-                (english(seen.evidence.features[0])[:, 0], indic(seen.evidence.features[1])[:, 0]),
-            )
-            for seen in observations
-        ]
-    )
-    faults = _learn_faults(features[~held_out], [seen.example for seen in fitting], steps, seed)
-    scores = probability_true(faults(features[held_out]))
-    kinds = np.array([seen.example.kind for seen in observations])[held_out]
+
+    def features(batches: list[Observations]) -> Floats:
+        evidence = (batch.evidence for batch in batches)
+        return np.hstack([pair_features(each, find_doubts(each, (english, indic))) for each in evidence])
+
+    faults = _learn_faults(np.ascontiguousarray(features(fitting).T), examples, steps, seed)
+    scores = probability_true(faults(features(held_out)))
+    kinds = np.array([example.kind for batch in held_out for example in batch.examples])
     threshold = max(round(float(np.quantile(scores[kinds == TRUE], 1 - keep_rate)), 2), 0.01)
     return FittedScorer(
         encoder, language, lexicon, english, indic, faults, threshold, _measure(scores, kinds, threshold)
     )
 
 
-def _learn_words(observations: Sequence[_Observation], side: int, steps: int, seed: int) -> Network:
-    labelled = [(seen.evidence.features[side], seen.word_labels[side]) for seen in observations]
-    features = np.concatenate([rows[~np.isnan(labels)] for rows, labels in labelled])
+def _learn_words(observations: Sequence[Observations], side: int, steps: int, seed: int) -> Network:
+    labelled = [(batch.evidence.features[side], batch.word_labels[side]) for batch in observations]
+    features = np.concatenate([columns[:, ~np.isnan(labels)].T for columns, labels in labelled])
     targets = torch.from_numpy(np.concatenate([labels[~np.isnan(labels)] for _, labels in labelled]))
     reads = np.ones((features.shape[1], 1), bool)
 

@@ -2,19 +2,22 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import compress
 from typing import NamedTuple, Protocol
 
 import numpy as np
 import regex
 
-from jodi.encoding.tokens import EncodedSentence, WordEncoder
+from jodi.encoding.tokens import WordEncoder
 from jodi.scoring.analysis import TextAnalysis
-from jodi.scoring.checks import FORM_CHECKS, Check, check_names, check_negation, check_numbers
-from jodi.scoring.faults import CHECKED_FAULTS, FAULTS, explain, pair_features, probability_true
+from jodi.scoring.checks import Check, check_names, check_negation, check_numbers
+from jodi.scoring.explanations import Suspect, explain
+from jodi.scoring.faults import CHECKED_FAULTS, FAULTS, find_doubts, pair_features, probability_true
 from jodi.scoring.fitted import FittedScorer
 from jodi.scoring.lexicon import Lexicon
-from jodi.scoring.word_features import gather_evidence
+from jodi.scoring.word_features import WordComparer
 from jodi.tasks.pairs.classifier import PairClassifier
+from jodi.text.languages import Language
 
 TextPair = tuple[str, str]
 
@@ -30,39 +33,42 @@ class Opinion(NamedTuple):
 
 
 class Judge(Protocol):
+    """`checks` lower the score of a pair that the model has judged."""
+
     threshold: float
     checks: Sequence[Check]
 
-    def judge(self, pairs: Sequence[TextAnalysis]) -> list[Opinion]: ...
+    def judge(self, pairs: Sequence[TextAnalysis], explain_below: float) -> list[Opinion]: ...
 
 
 class AlignmentJudge:
     """Looks for words without a counterpart, and weighs them with the text rules' findings."""
 
-    def __init__(self, fitted: FittedScorer, *, checks: bool) -> None:
+    checks: Sequence[Check] = ()
+
+    def __init__(self, fitted: FittedScorer, language: Language, *, checks: bool) -> None:
         self.threshold = fitted.threshold
-        self.checks: Sequence[Check] = FORM_CHECKS if checks else ()
         self._fitted = fitted
         self._encoder = WordEncoder(fitted.encoder)
-        self._faults = {
-            place: name for place, name in enumerate(FAULTS) if checks or name not in CHECKED_FAULTS
-        }
+        self._comparer = WordComparer(fitted.lexicon, language)
+        self._weighed = [checks or name not in CHECKED_FAULTS for name in FAULTS]
+        self._faults = list(compress(FAULTS, self._weighed))
 
-    def judge(self, pairs: Sequence[TextAnalysis]) -> list[Opinion]:
-        encoded = self._encoder.encode([side.text for pair in pairs for side in pair.sides])
-        return list(map(self._opinion, pairs, encoded[::2], encoded[1::2]))
-
-    def _opinion(self, pair: TextAnalysis, english: EncodedSentence, indic: EncodedSentence) -> Opinion:
-        fitted = self._fitted
-        evidence = gather_evidence(pair, (english, indic), fitted.lexicon)
-        doubts = (
-            fitted.english_words(evidence.features[0])[:, 0],
-            fitted.indic_words(evidence.features[1])[:, 0],
-        )
-        log_odds = fitted.faults(pair_features(pair, evidence, doubts))
-        likeliest = sorted(self._faults, key=log_odds.__getitem__, reverse=True)
-        reasons = (explain(self._faults[place], pair, evidence, doubts) for place in likeliest)
-        return Opinion(float(probability_true(log_odds[likeliest])), next(filter(None, reasons)))
+    def judge(self, pairs: Sequence[TextAnalysis], explain_below: float) -> list[Opinion]:
+        fitted, opinions = self._fitted, {}
+        encoded = self._encoder.encode({side.text: side.words for pair in pairs for side in pair.sides})
+        for positions, evidence in self._comparer.batches(pairs, encoded):
+            doubts = find_doubts(evidence, (fitted.english_words, fitted.indic_words))
+            log_odds = fitted.faults(pair_features(evidence, doubts))[self._weighed]
+            likeliest = np.argsort(-log_odds.T).tolist()
+            for place, probability in enumerate(probability_true(log_odds).tolist()):
+                reason = ""
+                if round(probability, 4) < explain_below:
+                    suspect = Suspect.of(evidence, doubts, place)
+                    reasons = (explain(self._faults[fault], suspect) for fault in likeliest[place])
+                    reason = next(filter(None, reasons))
+                opinions[positions[place]] = Opinion(probability, reason)
+        return [opinions[position] for position in range(len(pairs))]
 
 
 class ClassifierJudge:
@@ -73,10 +79,10 @@ class ClassifierJudge:
     ) -> None:
         self.threshold = threshold
         names: Check = partial(check_names, lexicon=lexicon)
-        self.checks: Sequence[Check] = (*FORM_CHECKS, check_numbers, check_negation, names) if checks else ()
+        self.checks: Sequence[Check] = (check_numbers, check_negation, names) if checks else ()
         self._classifier = classifier
 
-    def judge(self, pairs: Sequence[TextAnalysis]) -> list[Opinion]:
+    def judge(self, pairs: Sequence[TextAnalysis], explain_below: float) -> list[Opinion]:
         parts = [self._parts((pair.english.text, pair.indic.text)) for pair in pairs]
         probabilities = self._classifier.probabilities([part for own in parts for part in own])
         starts = np.cumsum([0, *map(len, parts)])[:-1]

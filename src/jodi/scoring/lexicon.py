@@ -25,6 +25,7 @@ _MAX_SENTENCE_STEMS = 80
 _MIN_WORD_COUNT = 2
 _MIN_LINK_COUNT = 0.3
 _MIN_LINK_SHARE = 0.02
+_SIEVE_MASK = (1 << 20) - 1
 
 
 @lru_cache(maxsize=WORD_CACHE_SIZE)
@@ -69,6 +70,9 @@ class Lexicon:
     def __init__(self, english: Vocabulary, indic: Vocabulary, keys: Ids, links: Floats) -> None:
         self.vocabularies = (english, indic)
         self._keys, self._links = keys, links
+        # Most pairs of words have no link, which this shows without a search.
+        self._sieve = np.zeros(_SIEVE_MASK + 1, bool)
+        self._sieve[keys[1:] & _SIEVE_MASK] = True
         # The share of a word's uses that its usual translation takes: how much its absence says.
         self.predictability = tuple(np.zeros_like(side.counts) for side in self.vocabularies)
         sides = zip(self.predictability, self.vocabularies, divmod(keys, len(indic.stems)), strict=True)
@@ -91,14 +95,18 @@ class Lexicon:
         return cls(english, indic, np.r_[0, keys[kept]], np.r_[0, links[kept]].astype(np.float32))
 
     def link_counts(self, english: Ids, indic: Ids) -> Floats:
-        """Return how often each of these English stems was linked with each of these Indic ones."""
-        wanted = english[:, None] * len(self.vocabularies[1].stems) + indic
-        places = np.searchsorted(self._keys, wanted, side="right") - 1
-        return self._links[places] * (self._keys[places] == wanted)
+        """Return how often these stems were linked. The two arrays are broadcast together."""
+        wanted = english * len(self.vocabularies[1].stems) + indic
+        likely = np.flatnonzero(self._sieve.take(wanted & _SIEVE_MASK))
+        keys = wanted.take(likely)
+        places = np.searchsorted(self._keys, keys, side="right") - 1
+        counts = np.zeros(wanted.shape, np.float32)
+        counts.put(likely, self._links[places] * (self._keys[places] == keys))
+        return counts
 
     def link_strengths(self, english: Ids, indic: Ids) -> Floats:
         """Return the link counts on a scale from 0 to 1, where 1 is two stems that always go together."""
-        totals = (self.vocabularies[0].counts[english, None] + 1) * (self.vocabularies[1].counts[indic] + 1)
+        totals = (self.vocabularies[0].counts[english] + 1) * (self.vocabularies[1].counts[indic] + 1)
         return self.link_counts(english, indic) / np.sqrt(totals)
 
     def usual_translation(self, english_id: int) -> str:

@@ -31,7 +31,7 @@ def near_misses(
                 name_words(both[side], both[1 - side]) if kind == "near name" else content_words(both[side])
                 for both in sentences
             ]
-            vectors = [own.vectors[_MIDDLE_LAYER].astype(np.float32) for own in encoded[side::2]]
+            vectors = [own.vectors[_MIDDLE_LAYER] for own in encoded[side::2]]
             pool = {
                 sentences[row][side].words[index].folded: (
                     sentences[row][side].words[index],

@@ -23,9 +23,11 @@ class Network:
     output_bias: Floats
 
     def __call__(self, features: Floats) -> Floats:
-        clipped = np.minimum(np.maximum(features, self.low), self.high)
-        hidden = np.tanh(clipped @ self.hidden_weights + self.hidden_bias)
-        return hidden @ self.output_weights + clipped @ self.direct_weights + self.output_bias
+        """Features go in along the first axis, and outputs come out along it."""
+        clipped = features.reshape(len(features), -1).clip(self.low[:, None], self.high[:, None])
+        hidden = np.tanh(self.hidden_weights.T @ clipped + self.hidden_bias[:, None])
+        outputs = self.output_weights.T @ hidden + self.direct_weights.T @ clipped + self.output_bias[:, None]
+        return outputs.reshape(-1, *features.shape[1:])
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
         return {field.name: getattr(self, field.name) for field in fields(self)}

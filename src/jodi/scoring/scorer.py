@@ -10,23 +10,24 @@ from typing import TYPE_CHECKING, NamedTuple
 from jodi.corpus.pairs import MAX_CHARACTERS
 from jodi.errors import JodiError
 from jodi.files import fingerprint, fingerprint_code, fingerprint_files
+from jodi.runtime.interpreter import many_small_objects
 from jodi.scoring.analysis import TextAnalysis
 from jodi.scoring.builtin import builtin_folder, refusal
-from jodi.scoring.checks import first_failure
+from jodi.scoring.checks import FORM_CHECKS, first_failure
 from jodi.scoring.fitted import ARRAYS_FILE, SETTINGS_FILE, FittedScorer, is_fitted_scorer
 from jodi.scoring.layout import detect_layout
 from jodi.text.languages import ENGLISH, HINDI, Language, find_language
 from jodi.text.words import has_words
 
 if TYPE_CHECKING:
-    from jodi.scoring.judges import Judge
+    from jodi.scoring.judges import Judge, Opinion
     from jodi.training.run import Run
 
 logger = logging.getLogger(__name__)
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _SAMPLE_ROWS = 2000
-_CHUNK_CHARACTERS = 300_000  # bounds the word vectors held at once
+_CHUNK_CHARACTERS = 150_000  # bounds the word vectors held at once
 _FAILED_CHECK = 0.05  # of the model's own threshold: the most that such a pair can score
 
 
@@ -120,21 +121,26 @@ class Scorer:
             verdicts.append(Verdict(score, score >= threshold, "" if score >= threshold else reason))
         return verdicts
 
-    def _score_chunk(self, pairs: Sequence[tuple[str, str]]) -> Iterator[tuple[float, str]]:
-        language, english_first, judge = self.language or HINDI, bool(self._english_first), self._judge
+    @many_small_objects()
+    def _score_chunk(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[float, str]]:
+        language, english_first = self.language or HINDI, bool(self._english_first)
         analyses = [TextAnalysis(pair, language, english_first=english_first) for pair in pairs]
-        for pair, (probability, reason) in zip(analyses, judge.judge(analyses), strict=True):
-            failure = first_failure(judge.checks, pair)
-            yield (
-                (probability * _FAILED_CHECK * judge.threshold, failure) if failure else (probability, reason)
-            )
+        failures = [first_failure(FORM_CHECKS if self._checks else (), pair) for pair in analyses]
+        undecided = [pair for pair, failure in zip(analyses, failures, strict=True) if not failure]
+        opinions = self._judge.judge(undecided, self.threshold) if undecided else []
+        judged = map(self._checked, undecided, opinions)
+        return [(0.0, failure) if failure else next(judged) for failure in failures]
+
+    def _checked(self, pair: TextAnalysis, opinion: "Opinion") -> tuple[float, str]:
+        failure = first_failure(self._judge.checks, pair)
+        return (opinion.probability * _FAILED_CHECK * self._judge.threshold, failure) if failure else opinion
 
     @cached_property
     def _judge(self) -> "Judge":
         from jodi.scoring.judges import AlignmentJudge, ClassifierJudge
 
         if self._run is None:
-            return AlignmentJudge(self._fitted, checks=self._checks)
+            return AlignmentJudge(self._fitted, self.language or HINDI, checks=self._checks)
         return ClassifierJudge(
             self._run.classifier, self._run.threshold, self._fitted.lexicon, checks=self._checks
         )

@@ -1,6 +1,8 @@
 """For each word of a pair, the evidence that the other side does or does not translate it."""
 
-from functools import lru_cache
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Mapping, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -8,175 +10,233 @@ import numpy as np
 from jodi.encoding.alignment import word_similarity
 from jodi.encoding.tokens import EncodedSentence
 from jodi.scoring.analysis import Side, TextAnalysis
-from jodi.scoring.lexicon import Floats, Ids, Lexicon, stem
-from jodi.text.contrasts import CONTRASTS, without_negative_prefix
+from jodi.scoring.lexicon import Floats, Lexicon
+from jodi.scoring.word_facts import Glossary, WordFacts
 from jodi.text.function_words import is_function_word
+from jodi.text.languages import ENGLISH, Language
 from jodi.text.names import find_capitalised
 from jodi.text.numbers import Number
-from jodi.text.sounds import sound_of
-from jodi.text.words import WORD_CACHE_SIZE, is_latin
 
 _SHARPNESS = 15.0
+_BATCH_CELLS = 32_768  # a few such matrices fit in a core's cache
+ABSENT = np.float32(-100)
+_START = attrgetter("start")
 
 
 class WordEvidence(NamedTuple):
-    """Tuples hold the English side first; matrices have a row for each English word."""
+    """Of a batch of pairs. Tuples hold the English side first; matrices are English word, Indic word, pair."""
 
-    features: tuple[Floats, Floats]  # word, feature
+    pairs: list[TextAnalysis]
+    words: tuple[WordFacts, WordFacts]
+    features: tuple[Floats, Floats]  # feature, word, pair
+    stray_numbers: tuple[Floats, Floats]
+    negators: tuple[Floats, Floats]
     alignment: Floats  # near 1 where two words are each other's clear best match
     same_place: Floats  # high where two words have alike contexts, whatever they mean
-    capitalised: Floats
+    name_like: Floats
     contradicted: Floats  # high where the Indic side translates the word's opposite instead
-    cosine: float
+    cosine: Floats
 
 
-def gather_evidence(
-    pair: TextAnalysis, encoded: tuple[EncodedSentence, EncodedSentence], lexicon: Lexicon
-) -> WordEvidence:
-    """Compare the words of a pair by meaning, by lexicon and by sound. Neither side may be empty."""
-    ids = [
-        vocabulary.ids([stem(word.folded) for word in side.words])
-        for vocabulary, side in zip(lexicon.vocabularies, pair.sides, strict=True)
-    ]
-    counts = [vocabulary.counts[own] for vocabulary, own in zip(lexicon.vocabularies, ids, strict=True)]
-    shapes = [
-        np.array([_shape(word.text, word.folded, side.language.code) for word in side.words], np.float32)
-        for side in pair.sides
-    ]
+class WordComparer:
+    """Compares the words of pairs by meaning, by lexicon and by sound."""
 
-    meaning = word_similarity(*encoded)
-    links = lexicon.link_counts(*ids)
-    shares = np.sqrt(np.stack([links / (counts[0][:, None] + 1), links / (counts[1] + 1)]))
-    # Short words sound alike by chance.
-    sound = pair.sounds * np.minimum(1, 0.55 + 0.075 * (shapes[0][:, :1] + shapes[1][:, 0]))
-    overall = (meaning[1] + meaning[2]) / 2 + 0.2 * shares.sum(0) + np.maximum(sound - 0.6, 0)
-    weights = np.exp(_SHARPNESS * (overall - overall.max()))
-    alignment = weights / np.sqrt(weights.sum(0) * weights.sum(1, keepdims=True) + 1e-30)
-    context = _spread(_spread(alignment).T).T
-    # A sound-alike means more where the neighbours match, and where the meaning agrees.
-    views = np.stack(
-        [
-            *meaning,
-            shares[0] * shares[1],
-            sound,
-            overall,
-            sound + meaning[1],
-            overall + 0.2 * np.tanh(context),
+    def __init__(self, lexicon: Lexicon, language: Language) -> None:
+        self._lexicon = lexicon
+        self._glossaries = Glossary(lexicon, 0, ENGLISH), Glossary(lexicon, 1, language)
+
+    def batches(
+        self, pairs: Sequence[TextAnalysis], encoded: Mapping[str, EncodedSentence]
+    ) -> Iterator[tuple[list[int], WordEvidence]]:
+        """Positions in `pairs`, of like size, with their evidence. No side may be without words."""
+        for positions in _of_like_size([(len(pair.english.words), len(pair.indic.words)) for pair in pairs]):
+            yield positions, self._evidence([pairs[position] for position in positions], encoded)
+
+    def _evidence(self, pairs: list[TextAnalysis], encoded: Mapping[str, EncodedSentence]) -> WordEvidence:
+        words = english, indic = (
+            WordFacts([pair.english for pair in pairs], self._glossaries[0]),
+            WordFacts([pair.indic for pair in pairs], self._glossaries[1]),
+        )
+        present = english.present[:, None] & indic.present
+        meaning, sounds, cosine = _similarities(pairs, encoded, present.shape)
+        links = self._lexicon.link_counts(english.ids[:, None], indic.ids)
+        shares = np.sqrt(links / (english.counts[:, None] + 1)), np.sqrt(links / (indic.counts + 1))
+        strength = shares[0] * shares[1]
+        # Short words sound alike by chance.
+        sound = sounds * np.minimum(1, 0.55 + 0.075 * (english.consonants[:, None] + indic.consonants))
+        overall = (meaning[1] + meaning[2]) / 2 + 0.2 * (shares[0] + shares[1]) + np.maximum(sound - 0.6, 0)
+        weights = np.exp(_SHARPNESS * (overall - overall.max(0).max(0))) * present
+        alignment = weights / np.sqrt(weights.sum(0) * weights.sum(1, keepdims=True) + 1e-30)
+        context = np.tanh(_spread(_spread(alignment).swapaxes(0, 1)).swapaxes(0, 1))
+        # A sound-alike means more where the neighbours match, and where the meaning agrees.
+        views = [*meaning, strength, sound, overall, sound + meaning[1], overall + 0.2 * context]
+        best, uncontested = _best_matches(views, ABSENT * ~present)
+
+        capitalised = english.marked([find_capitalised(side.text, side.words) for side in english.sides])
+        contradicted = self._contradictions(pairs, words, strength)
+        best_shares = [[share.max(1 - side) for share in shares] for side in (0, 1)]
+        # A word whose usual translation is absent, aligned with another such word, is a likely mistake.
+        missed = [np.maximum(words[side].predictability - 2 * best_shares[side][side], 0) for side in (0, 1)]
+        partners_missed = (alignment * missed[1]).sum(1), (alignment * missed[0][:, None]).sum(0)
+        extras = [capitalised, contradicted], [(alignment * capitalised[:, None]).sum(0)]
+        roles = [_roles(pairs, words[side], side) for side in (0, 1)]
+        features = [
+            np.stack(
+                [
+                    *best[side],
+                    *uncontested[side],
+                    best_shares[side][side],
+                    best_shares[side][1 - side],
+                    np.square(shares[side]).sum(1 - side).clip(max=1),
+                    sounds.max(1 - side),
+                    alignment.sum(1 - side),
+                    *_surroundings(best[side], own),
+                    *own.shape,
+                    np.log1p(own.counts),
+                    own.predictability,
+                    missed[side],
+                    partners_missed[side],
+                    *np.log1p(own.padded(np.concatenate([encoded[each.text].pieces for each in own.sides]))),
+                    *roles[side],
+                    *extras[side],
+                ]
+            )
+            for side, own in enumerate(words)
         ]
-    )
+        name_like = capitalised.copy()
+        name_like[0] = [_opens_with_name(side) for side in english.sides]
+        return WordEvidence(
+            pairs, words, (features[0], features[1]), (roles[0].stray_number, roles[1].stray_number),
+            (roles[0].negator, roles[1].negator), alignment, meaning[1] + 0.3 * context, name_like,
+            contradicted, cosine,
+        )  # fmt: skip
 
-    capitalised = np.zeros(len(ids[0]), np.float32)
-    capitalised[find_capitalised(pair.english.text, pair.english.words)] = 1
-    contradicted = _contradictions(pair, ids, shares[0] * shares[1], lexicon)
-    cosine = float(encoded[0].sentence_vector @ encoded[1].sentence_vector)
-    matches = (
-        _matches(views, alignment, shares, pair.sounds),
-        _matches(views.transpose(0, 2, 1), alignment.T, shares[::-1].transpose(0, 2, 1), pair.sounds.T),
-    )
-    # A word whose usual translation is absent, aligned with another such word, is a likely mistake.
-    predictable = [shares_of[own] for shares_of, own in zip(lexicon.predictability, ids, strict=True)]
-    missed = [np.maximum(predictable[side] - 2 * shares[side].max(1 - side), 0) for side in (0, 1)]
-    strays = (pair.numbers.first, pair.numbers.second)
-    english, indic = (
-        np.column_stack(
-            [
-                matches[side],
-                shapes[side],
-                np.log1p(counts[side]),
-                predictable[side],
-                missed[side],
-                alignment @ missed[1] if side == 0 else missed[0] @ alignment,
-                np.log1p(encoded[side].pieces),
-                _roles(pair.sides[side], pair.sides[1 - side], strays[side]),
-                *((capitalised, contradicted) if side == 0 else (capitalised @ alignment,)),
-            ]
-        ).astype(np.float32)
-        for side in (0, 1)
-    )
-    return WordEvidence(
-        (english, indic), alignment, meaning[1] + 0.3 * np.tanh(context), capitalised, contradicted, cosine
-    )
+    def _contradictions(
+        self, pairs: Sequence[TextAnalysis], words: tuple[WordFacts, WordFacts], strength: Floats
+    ) -> Floats:
+        """For each English word: how much better the lexicon explains the pair with an opposite in it."""
+        english, indic = words
+        best = strength.max(1), strength.max(0)
+        contradicted = np.zeros_like(best[0])
+        index, pair, opposite = _opposites(english)
+        gain = self._lexicon.link_strengths(opposite, indic.ids[:, pair]) - best[1][:, pair]
+        np.maximum.at(contradicted, (index, pair), gain.max(0) - best[0][index, pair])
+        index, pair, opposite = _opposites(indic)
+        gain = self._lexicon.link_strengths(english.ids[:, pair], opposite) - best[0][:, pair]
+        np.maximum.at(contradicted.T, pair, (gain - best[1][index, pair]).T)
+        # "Impossible" may be "not possible".
+        negated_alike = [len(p.english.negations.outright) == len(p.indic.negations.outright) for p in pairs]
+        return np.sqrt(contradicted) * np.array(negated_alike)
 
 
-def _matches(views: Floats, alignment: Floats, shares: Floats, sounds: Floats) -> Floats:
-    """How well each row's word is matched: at best, and after its match's better offers are counted."""
-    best = views.max(2)
-    uncontested = (2 * views - views.max(1, keepdims=True)).max(2)
-    overall, aligned = best[-1], alignment.sum(1)
-    padded = np.concatenate([overall[:1], overall, overall[-1:]])
-    surroundings = [
-        padded[:-2],
-        padded[2:],
-        np.full_like(overall, overall.mean()),
-        np.full_like(overall, best[1].mean()),
-    ]
-    return np.vstack(
-        [
-            best,
-            uncontested,
-            shares.max(2),
-            (shares[0] ** 2).sum(1).clip(max=1),
-            sounds.max(1),
-            aligned,
-            surroundings,
-        ]
-    ).T
+def _of_like_size(sizes: list[tuple[int, int]]) -> Iterator[list[int]]:
+    batch: list[int] = []
+    height = width = 0
+    for position in sorted(range(len(sizes)), key=lambda position: sum(sizes[position])):
+        height, width = max(height, sizes[position][0]), max(width, sizes[position][1])
+        if batch and (len(batch) + 1) * height * width > _BATCH_CELLS:
+            yield batch
+            batch, (height, width) = [], sizes[position]
+        batch.append(position)
+    if batch:
+        yield batch
+
+
+def _similarities(
+    pairs: Sequence[TextAnalysis], encoded: Mapping[str, EncodedSentence], shape: tuple[int, ...]
+) -> tuple[Floats, Floats, Floats]:
+    """Between words, in meaning at each layer and in sound; and between the sentences."""
+    both = np.zeros((4, *shape), np.float32)
+    cosine = np.empty(len(pairs), np.float32)
+    for place, pair in enumerate(pairs):
+        english, indic = encoded[pair.english.text], encoded[pair.indic.text]
+        height, width = pair.sounds.shape
+        both[:3, :height, :width, place] = word_similarity(english, indic)
+        both[3, :height, :width, place] = pair.sounds
+        cosine[place] = english.sentence_vector @ indic.sentence_vector
+    return both[:3], both[3], cosine
+
+
+def _best_matches(views: list[Floats], padding: Floats) -> tuple[list[list[Floats]], list[list[Floats]]]:
+    """For each side and view, how well a word is matched: at best, and after its match's better offers."""
+    best: list[list[Floats]] = [[], []]
+    uncontested: list[list[Floats]] = [[], []]
+    for view in views:
+        view = view + padding
+        english, indic = view.max(1), view.max(0)
+        best[0].append(english)
+        best[1].append(indic)
+        view *= 2
+        uncontested[0].append((view - indic).max(1))
+        uncontested[1].append((view - english[:, None]).max(0))
+    return best, uncontested
+
+
+def _surroundings(best: list[Floats], words: WordFacts) -> list[Floats]:
+    """How well the word before, the word after and the whole sentence are matched."""
+    overall = best[-1]
+    before, after = overall.copy(), overall.copy()
+    before[1:] = overall[:-1]
+    np.copyto(after[:-1], overall[1:], where=words.present[1:])
+    return [before, after, *(np.broadcast_to(words.mean(view), overall.shape) for view in (overall, best[1]))]
 
 
 def _spread(matrix: Floats) -> Floats:
     """Give each row the sum of the rows near it, without its own."""
     spread = np.zeros_like(matrix)
-    for distance, weight in ((1, 1.0), (2, 0.5)):
-        spread[distance:] += weight * matrix[:-distance]
-        spread[:-distance] += weight * matrix[distance:]
+    for distance, part in ((1, matrix), (2, matrix / 2)):
+        spread[distance:] += part[:-distance]
+        spread[:-distance] += part[distance:]
     return spread
 
 
-@lru_cache(maxsize=WORD_CACHE_SIZE)
-def _shape(text: str, folded: str, language: str) -> tuple[float, ...]:
-    return (
-        min(len(sound_of(text).skeleton), 8),
-        min(len(folded), 12),
-        is_function_word(folded, language),
-        is_latin(text),
-        text[0].isupper(),
-        text.isupper(),
+class _Roles(NamedTuple):
+    number: Floats
+    stray_number: Floats
+    negator: Floats
+    surplus_negator: Floats
+    negator_with_implied_answer: Floats
+    implied_negator: Floats
+    implied_answer: Floats
+
+
+def _roles(pairs: Sequence[TextAnalysis], words: WordFacts, side: int) -> _Roles:
+    others = [pair.sides[1 - side].negations for pair in pairs]
+    own = [each.negations for each in words.sides]
+    surplus = np.array([len(each.outright) for each in own]) - [len(each.outright) for each in others]
+    negator, implied = (words.marked(indices) for indices in zip(*own, strict=True))
+    return _Roles(
+        words.marked([_words_of(each.numbers, each) for each in words.sides]),
+        words.marked([_words_of(pair.numbers[side], pair.sides[side]) for pair in pairs]),
+        negator,
+        negator * (surplus > 0),
+        negator * np.array([bool(each.implied) for each in others]),
+        implied,
+        implied * (surplus < 0),
     )
 
 
-def _roles(side: Side, other: Side, stray_numbers: list[Number]) -> Floats:
-    """Mark numbers, stray numbers, negators, and negators that the other side has no answer to."""
-    roles = np.zeros((len(side.words), 7), np.float32)
-    for column, numbers in enumerate((side.numbers, stray_numbers)):
-        if numbers:
-            starts = np.array([word.start for word in side.words])
-            for number in numbers:
-                roles[(starts >= number.first.start) & (starts <= number.last.start), column] = 1
-    if own := side.negations.outright:
-        roles[own, 2:5] = 1, len(own) > len(other.negations.outright), bool(other.negations.implied)
-    if implied := side.negations.implied:
-        roles[implied, 5:] = 1, len(other.negations.outright) > len(own)
-    return roles
+def _words_of(numbers: list[Number], side: Side) -> list[int]:
+    return [
+        index
+        for number in numbers
+        for index in range(
+            bisect_left(side.words, number.first.start, key=_START),
+            bisect_right(side.words, number.last.start, key=_START),
+        )
+    ]
 
 
-def _contradictions(pair: TextAnalysis, ids: list[Ids], strength: Floats, lexicon: Lexicon) -> Floats:
-    """For each English word: how much better the lexicon explains the pair with an opposite in it."""
-    contradicted = np.zeros(len(ids[0]), np.float32)
-    if len(pair.english.negations.outright) != len(pair.indic.negations.outright):
-        return contradicted  # "impossible" may be "not possible"
-    english, indic = lexicon.vocabularies
-    for index, word in enumerate(pair.english.words):
-        if len(opposites := english.ids(_opposite_stems(word.folded))):
-            gain = lexicon.link_strengths(opposites, ids[1]) - strength.max(0)
-            contradicted[index] = max(gain.max() - strength[index].max(), 0)
-    for index, word in enumerate(pair.indic.words):
-        if (opposites := indic.ids(_opposite_stems(word.folded))).any():
-            gain = lexicon.link_strengths(ids[0], opposites).max(1) - strength.max(1)
-            contradicted = np.maximum(contradicted, gain - strength[:, index].max())
-    return np.sqrt(contradicted)
+def _opposites(words: WordFacts) -> Floats:
+    """Three rows: a word's index, its pair, and the id of one of its opposites."""
+    found = [
+        (index, pair, opposite)
+        for index, pair in np.argwhere(words.has_opposite).tolist()
+        for opposite in words.glossary.opposites(words.sides[pair].words[index].folded)
+    ]
+    return np.array(found, np.int64).reshape(-1, 3).T
 
 
-@lru_cache(maxsize=WORD_CACHE_SIZE)
-def _opposite_stems(folded: str) -> tuple[str, ...]:
-    bare = without_negative_prefix(folded)
-    return tuple(map(stem, CONTRASTS.get(folded, (bare,) if bare else ())))
+def _opens_with_name(side: Side) -> bool:
+    opening = side.words[0]
+    return opening.text[0].isupper() and not is_function_word(opening.folded, "eng")

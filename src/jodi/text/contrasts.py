@@ -14,7 +14,7 @@ happy/sad safe/dangerous true/false right/wrong right/left cheap/expensive full/
 wet/dry alive/dead sick/healthy public/private positive/negative legal/illegal possible/impossible
 guilty/innocent same/different similar/different major/minor maximum/minimum majority/minority
 more/less more/fewer most/least many/few always/never often/rarely common/rare first/last next/previous
-before/after above/belowside internal/external near/far up/down top/bottom upper/lower
+before/after above/below inside/outside internal/external near/far up/down top/bottom upper/lower
 open/closed open/close opened/closed start/end started/ended start/stop started/stopped begin/end
 began/ended beginning/end win/lose won/lost wins/loses winning/losing victory/defeat success/failure
 succeeded/failed buy/sell bought/sold give/take gave/took come/go came/went coming/going sent/received

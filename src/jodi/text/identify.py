@@ -70,6 +70,8 @@ def rival_language(words: Sequence[Word], expected: Language) -> str | None:
     neighbours = _NEIGHBOURS.get(expected.script, ())
     if expected.name not in neighbours:
         return None
+    if not any(_is_rival_clue(word.folded, expected.script, expected.name) for word in words):
+        return None
     # Capitals mark names and titles (Los Angeles, Le Monde), which are the same in any language.
     clues = [
         clue
@@ -95,6 +97,12 @@ def rival_language(words: Sequence[Word], expected: Language) -> str | None:
 class _Clue(NamedTuple):
     languages: tuple[str, ...]
     weight: float
+
+
+@lru_cache(maxsize=WORD_CACHE_SIZE)
+def _is_rival_clue(folded: str, script: str, expected: str) -> bool:
+    clue = _clue(folded, script)
+    return clue is not None and expected not in clue.languages
 
 
 @lru_cache(maxsize=WORD_CACHE_SIZE)

@@ -65,11 +65,9 @@ def find_negations(text: str, words: Sequence[Word], language: str) -> Negations
     """Find the negators among the ``words`` of ``text``."""
     found = Negations([], [])
     for index, word in enumerate(words):
-        strength = _strength(word.folded, language)
-        if strength == "outright" and not _is_idiom(text, words, index):
-            found.outright.append(index)
-        elif strength is not None:
-            found.implied.append(index)
+        if strength := _strength(word.folded, language):
+            is_outright = strength == "outright" and not _is_idiom(text, words, index)
+            (found.outright if is_outright else found.implied).append(index)
     return found
 
 

@@ -1,12 +1,11 @@
 """The words that each language writes numbers with."""
 
-from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import regex
 
 from jodi.text.transliteration import to_devanagari
-from jodi.text.words import WORD_CACHE_SIZE, fold
+from jodi.text.words import fold
 
 
 class NumberWord(NamedTuple):
@@ -122,7 +121,6 @@ def small_number_words(language: str) -> list[str]:
     return [word for word in words if fold(word) not in _LOOSE_VALUES.get(language, {})]
 
 
-@lru_cache(maxsize=WORD_CACHE_SIZE)
 def number_word(folded: str, language: str) -> NumberWord | None:
     """Return what a folded word means in a number, if anything."""
     # English words turn up inside every language.

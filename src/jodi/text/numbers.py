@@ -3,14 +3,17 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from jodi.text.number_words import NumberWord, number_word
-from jodi.text.words import Word, folded_set
+from jodi.text.words import WORD_CACHE_SIZE, Word, folded_set
 
 _NUMERAL = re.compile(r"[0-9]+(?:[.,][0-9]+)*")
 _ONE_VALUE = re.compile(r"([0-9]+|[0-9]{1,3}(,[0-9]{2,3})*,[0-9]{3})(\.[0-9]+)?")
+_CLOCK = re.compile(r"([0-9]{1,2})\.([0-5][0-9])(?:[ap]m)?")
+_DOTTED_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}")
 # "m" may be metres and "k" kelvin, so these only add a reading.
 _ABBREVIATED_SCALES = {"k": 1e3, "m": 1e6, "mn": 1e6, "cr": 1e7, "b": 1e9, "bn": 1e9, "tn": 1e12}
 _RANGE_WORDS = folded_set("to and or से या और ते देखि થી থেকে سے")
@@ -33,26 +36,24 @@ class Number:
 
 
 class NumberDifference(NamedTuple):
-    """The numbers of each side that the other lacks, and how many the two share."""
+    """The numbers of each side that the other lacks."""
 
     first: list[Number]
     second: list[Number]
-    shared: int
 
 
 def find_numbers(text: str, words: Sequence[Word], language: str) -> list[Number]:
     """Return the numbers among the ``words`` of ``text``; ``language`` is a code such as "hin"."""
     numbers: list[Number] = []
-    index = 0
-    while index < len(words):
-        word = words[index]
-        if _term(word, language) is not None:
-            number, index = _read_phrase(text, words, index, language)
-            numbers.append(number)
+    unread = 0
+    for index in [index for index, word in enumerate(words) if _is_numeric(word.folded, language)]:
+        if index < unread:
             continue
-        if not word.folded.isalpha():
-            numbers.extend(_embedded_numbers(word))
-        index += 1
+        if _term(words[index].folded, language) is None:
+            numbers.extend(_embedded_numbers(words[index]))
+        else:
+            number, unread = _read_phrase(text, words, index, language)
+            numbers.append(number)
     for number in numbers:
         _add_conventional_readings(number, text)
     for low, high in pairwise(numbers):
@@ -70,13 +71,12 @@ def compare_numbers(first: Sequence[Number], second: Sequence[Number]) -> Number
         if equal:
             left.remove(number)
             right.remove(min(equal, key=lambda other: other.loose))
-    shared = len(first) - len(left)
+    if not left and not right:
+        return NumberDifference([], [])
     left, right = _unexplained(left, second), _unexplained(right, first)
     # A number said twice on one side is harmless, unless the other side has a stray one instead.
     new_left, new_right = _absent(left, second), _absent(right, first)
-    return NumberDifference(
-        new_left or (left if new_right else []), new_right or (right if new_left else []), shared
-    )
+    return NumberDifference(new_left or (left if new_right else []), new_right or (right if new_left else []))
 
 
 def _unexplained(numbers: list[Number], others: Sequence[Number]) -> list[Number]:
@@ -93,11 +93,17 @@ def _absent(numbers: list[Number], others: Sequence[Number]) -> list[Number]:
     return [number for number in numbers if number.value not in values]
 
 
-def _term(word: Word, language: str) -> NumberWord | None:
-    if word.folded[:1].isdigit():
-        is_value = _ONE_VALUE.fullmatch(word.folded) and len(word.folded) <= _LONGEST_VALUE
-        return NumberWord(float(word.folded.replace(",", "")), "count") if is_value else None
-    return number_word(word.folded, language)
+@lru_cache(maxsize=WORD_CACHE_SIZE)
+def _is_numeric(folded: str, language: str) -> bool:
+    return bool(_NUMERAL.search(folded) or _term(folded, language))
+
+
+@lru_cache(maxsize=WORD_CACHE_SIZE)
+def _term(folded: str, language: str) -> NumberWord | None:
+    if folded[:1].isdigit():
+        is_value = _ONE_VALUE.fullmatch(folded) and len(folded) <= _LONGEST_VALUE
+        return NumberWord(float(folded.replace(",", "")), "count") if is_value else None
+    return number_word(folded, language)
 
 
 def _read_phrase(text: str, words: Sequence[Word], start: int, language: str) -> tuple[Number, int]:
@@ -113,7 +119,7 @@ def _read_phrase(text: str, words: Sequence[Word], start: int, language: str) ->
             continue  # two hundred and five
         if index == end and word.folded == "a" and count == 0.5:
             continue  # half a million
-        term = _term(word, language)
+        term = _term(word.folded, language)
         if term is None:
             break
         if term.role == "shift":
@@ -142,7 +148,7 @@ def _read_phrase(text: str, words: Sequence[Word], start: int, language: str) ->
     phrase = words[start:end]
     value = sum(groups) + (count or 0) + (1 + shift if shift else 0)
     in_digits = any(word.folded[0].isdigit() for word in phrase)
-    opening = _term(phrase[0], language)
+    opening = _term(phrase[0].folded, language)
     loose = len(phrase) == 1 and opening is not None and opening.role != "count"
     number = Number(_exact(value), phrase[0], phrase[-1], in_digits, loose, scale=scale)
     if groups and count is not None:
@@ -202,9 +208,9 @@ def _add_conventional_readings(number: Number, text: str) -> None:
         number.readings.add(value % 100)
         if numeral.endswith("00s"):
             number.readings.add(value // 100 + 1)  # the 1800s are the 19th century
-    if clock := re.fullmatch(r"([0-9]{1,2})\.([0-5][0-9])(?:[ap]m)?", numeral):
+    if clock := _CLOCK.fullmatch(numeral):
         number.readings |= {float(clock[1]), float(clock[2])}
-    if re.fullmatch(r"[1-9][0-9]{0,2}\.[0-9]{3}", numeral):
+    if _DOTTED_THOUSANDS.fullmatch(numeral):
         number.readings.add(_exact(value * 1000))  # a European thousands separator
     if after == ":" and 12 < value <= 24:
         number.readings.add(value - 12)

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
+from operator import eq
 from typing import NamedTuple
 
 from jodi.text.words import Word
@@ -23,6 +25,8 @@ class Loop(NamedTuple):
 def find_loop(words: Sequence[Word]) -> Loop | None:
     """Return the back-to-back repetition that adds the most words, if there is any."""
     folded = [word.folded for word in words]
+    if len(set(pairwise(folded))) == len(folded) - 1 and not any(map(eq, folded, folded[1:])):
+        return None
     # A phrase's period is the distance at which some word comes back.
     last_seen: dict[str, int] = {}
     distances: Counter[int] = Counter()

@@ -1,5 +1,7 @@
 """Which script a text is written in."""
 
+from functools import cache
+
 import regex
 
 SCRIPTS = (
@@ -23,3 +25,15 @@ def script_counts(text: str) -> dict[str, int]:
 def dominant_script(text: str) -> str | None:
     counts = script_counts(text)
     return max(counts, key=counts.__getitem__, default=None)
+
+
+def is_plainly_in(text: str, script: str) -> bool:
+    """Quicker than counting: the text has letters of this script, and no others but a to z."""
+    own, foreign = _own_and_foreign_letters(script)
+    return bool(own.search(text)) and (text.isascii() or not foreign.search(text))
+
+
+@cache
+def _own_and_foreign_letters(script: str) -> tuple[regex.Pattern[str], regex.Pattern[str]]:
+    own = rf"\p{{Script={script}}}"
+    return regex.compile(rf"[{own}--\p{{N}}]", regex.VERSION1), regex.compile(rf"[^{own}\x00-\x7f]")

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise
 from string import ascii_lowercase
 from typing import NamedTuple
 
@@ -96,23 +95,29 @@ def sound_similarity(english: Sequence[Word], other: Sequence[Word]) -> NDArray[
     rows = [sound_of(word.text) for word in english]
     columns = [sound_of(word.text) for word in other]
     acronyms = [index for index, word in enumerate(english) if _is_acronym(word.text)]
-    spelled_out = [_letter_sounds(english[index].folded) for index in acronyms]
-    everything = _similarity(rows + _joined(rows) + spelled_out, columns + _joined(columns))
-
-    height, width = len(rows), len(columns)
-    similarity = everything[:height, :width].copy()
-    similarity[acronyms] = np.maximum(similarity[acronyms], everything[2 * height - 1 :, :width])
-    _credit_compounds(similarity, everything[:height, width:])
-    _credit_compounds(similarity.T, everything[height : 2 * height - 1, :width].T)
+    similarity = _similarity(rows + [_letter_sounds(english[index].folded) for index in acronyms], columns)
+    for spelled_out, index in enumerate(acronyms, len(rows)):
+        np.maximum(similarity[index], similarity[spelled_out], out=similarity[index])
+    similarity = similarity[: len(rows)]
+    _credit_compounds(similarity, rows, columns)
+    _credit_compounds(similarity.T, columns, rows)
     return similarity
 
 
-def _credit_compounds(single: NDArray[np.float32], joined: NDArray[np.float32]) -> None:
-    """Give both halves the score of their join, where it is close and beats each half clearly."""
-    better = (joined >= 0.8) & (joined > np.maximum(single[:, :-1], single[:, 1:]) + 0.1)
-    credit = joined * better
-    np.maximum(single[:, :-1], credit, out=single[:, :-1])
-    np.maximum(single[:, 1:], credit, out=single[:, 1:])
+def _credit_compounds(similarity: NDArray[np.float32], wholes: list[Sound], halves: list[Sound]) -> None:
+    """Where a word's best match is only half of it, and a neighbour completes it, give both that score."""
+    best = zip(wholes, similarity.argmax(1).tolist(), similarity.max(1).tolist(), strict=True)
+    for row, (whole, column, score) in enumerate(best):
+        if not 0.5 <= score < 0.9 or len(whole.spelling) < max(6, len(halves[column].spelling) + 2):
+            continue
+        for start in range(max(column - 1, 0), min(column + 1, len(halves) - 1)):
+            first, second = halves[start : start + 2]
+            joined = (
+                Indel.normalized_similarity(whole.spelling, first.spelling + second.spelling)
+                + Indel.normalized_similarity(whole.skeleton, first.skeleton + second.skeleton.lstrip("A"))
+            ) / 2
+            if joined >= max(0.8, score + 0.1):
+                similarity[row, start : start + 2] = joined
 
 
 def _similarity(rows: list[Sound], columns: list[Sound]) -> NDArray[np.float32]:
@@ -121,13 +126,6 @@ def _similarity(rows: list[Sound], columns: list[Sound]) -> NDArray[np.float32]:
         for row_keys, column_keys in zip(zip(*rows, strict=True), zip(*columns, strict=True), strict=True)
     )
     return np.asarray((spelling + skeleton) / 2, dtype=np.float32)
-
-
-def _joined(sounds: list[Sound]) -> list[Sound]:
-    return [
-        Sound(first.spelling + second.spelling, first.skeleton + second.skeleton.lstrip("A"))
-        for first, second in pairwise(sounds)
-    ]
 
 
 def _is_acronym(word: str) -> bool:

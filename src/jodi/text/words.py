@@ -1,15 +1,19 @@
 """Words with their places in a sentence, and spelling-insensitive forms of them."""
 
 import unicodedata
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from functools import lru_cache, partial
+from itertools import accumulate
+from typing import Any, NamedTuple
 
 import regex
 
 WORD_CACHE_SIZE = 1 << 17
 
 # Vowel signs and joiners stay inside a word, as do the separators of 1,00,000 and 2.5.
-_WORD = regex.compile(r"[\p{L}\p{N}](?:[\p{L}\p{M}\p{N}\u200c\u200d]+|(?<=\d)[.,](?=\d))*(?:['’][A-Za-z]+)*")
+_WORD = regex.compile(
+    r"([\p{L}\p{N}](?:[\p{L}\p{M}\p{N}\u200c\u200d]+|(?<=\d)[.,](?=\d))*(?:['’][A-Za-z]+)*)"
+)
 _LATIN = regex.compile(r"\p{Latin}")
 _DIGIT = regex.compile(r"\d")
 # Joiners, the nukta of each script, Latin accents and Arabic short vowels: all optional in typing.
@@ -26,9 +30,15 @@ class Word(NamedTuple):
     folded: str
 
 
+_make_word: Callable[[Iterable[Any]], Word] = partial(tuple.__new__, Word)
+
+
 def split_words(text: str) -> list[Word]:
     """Return the words and numbers of ``text``, without punctuation."""
-    return [Word(word := match[0], *match.span(), fold(word)) for match in _WORD.finditer(text)]
+    # Gaps and words alternate. This runs for every word of a corpus, so no step is a Python loop.
+    parts = _WORD.split(text)
+    edges, words = list(accumulate(map(len, parts))), parts[1::2]
+    return list(map(_make_word, zip(words, edges[::2], edges[1::2], map(fold, words), strict=False)))
 
 
 def has_words(text: str) -> bool:
