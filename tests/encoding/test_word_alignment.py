@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
 
-from jodi.encoding.alignment import align_words
 from jodi.encoding.tokens import WordEncoder
+from jodi.scoring.aligner import Aligner
+from jodi.scoring.lexicon import Lexicon
+from jodi.text.languages import HINDI
 from jodi.text.words import split_words
 
 pytestmark = pytest.mark.real_model
@@ -14,13 +16,13 @@ def encoder() -> WordEncoder:
 
 
 def test_words_are_linked_across_word_order(encoder: WordEncoder) -> None:
-    links, nothing = align_words(
-        [("The children drink cold water.", "बच्चे ठंडा पानी पीते हैं।"), ("", "…")], encoder
-    )
-    assert {("children", "बच्चे"), ("cold", "ठंडा"), ("water", "पानी")} <= {
-        (src.text, tgt.text) for src, tgt, _ in links
+    pairs = [("The children drink cold water.", "बच्चे ठंडा पानी पीते हैं।"), ("", "…")]
+    [(pair, strengths)] = Aligner(encoder, Lexicon.learn([]), HINDI).align(pairs)
+    links = {
+        (pair.english.words[row].text, pair.indic.words[column].text)
+        for row, column in np.argwhere(strengths > 0.5)
     }
-    assert nothing == []
+    assert {("children", "बच्चे"), ("cold", "ठंडा"), ("water", "पानी")} <= links
 
 
 def test_every_word_of_a_long_text_has_a_vector(encoder: WordEncoder) -> None:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 OUTPUT_HELP = "in the input's format, or the one that its extension names (default: standard output)"
+NEW_TABLE_HELP = "as TSV or in the format that the extension names (default: standard output)"
 
 
 def add_input(parser: argparse.ArgumentParser, *, optional: bool = False) -> None:

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 from importlib.metadata import version
+from typing import Any
 
 from jodi.errors import JodiError, suggestion
 
@@ -18,24 +19,26 @@ COMMANDS = {
     "score": "Add a score, a decision and a reason to each row of a corpus.",
     "filter": "Keep the rows of a corpus that are true translations.",
     "fit": "Fit the built-in scorer to other data, another encoder or another language.",
+    "mine": "Find sentence pairs in unaligned documents or text.",
+    "pivot": "Join two English-centred corpora into Indic-Indic pairs.",
+    "words": "Train and align word vectors, translate words, and extract lexicons.",
 }
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     argv = list(sys.argv[1:] if argv is None else argv)
-    parser = argparse.ArgumentParser(
-        prog="jodi", description="Judge whether an English and an Indic sentence say the same thing."
-    )
-    parser.add_argument("--version", action="version", version=f"jodi {version('jodi')}")
-    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
-    for name, summary in COMMANDS.items():
-        commands.add_parser(name, help=summary, add_help=False)
-    name = parser.parse_args(argv[:1]).command
+    path, summary = ["jodi"], "Judge whether an English and an Indic sentence say the same thing."
+    module: Any = sys.modules[__name__]
+    while hasattr(module, "COMMANDS"):
+        path.append(
+            _chosen_command(" ".join(path), summary, module.COMMANDS, argv[len(path) - 1 : len(path)])
+        )
+        summary, module = module.COMMANDS[path[-1]], import_module(".".join(["jodi.cli", *path[1:]]))
 
-    module = import_module(f"jodi.cli.{name}")
-    parser = argparse.ArgumentParser(prog=f"jodi {name}", description=COMMANDS[name], allow_abbrev=False)
+    name = " ".join(path[1:])
+    parser = argparse.ArgumentParser(prog=f"jodi {name}", description=summary, allow_abbrev=False)
     module.add_arguments(parser)
-    args, unknown = parser.parse_known_intermixed_args(argv[1:])
+    args, unknown = parser.parse_known_intermixed_args(argv[len(path) - 1 :])
     _show_messages()
     try:
         if unknown:
@@ -54,6 +57,15 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"\njodi {name}: interrupted.", file=sys.stderr)
         return 130
     return 0
+
+
+def _chosen_command(program: str, summary: str, commands: dict[str, str], argv: list[str]) -> str:
+    parser = argparse.ArgumentParser(prog=program, description=summary)
+    parser.add_argument("--version", action="version", version=f"jodi {version('jodi')}")
+    choices = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, purpose in commands.items():
+        choices.add_parser(name, help=purpose, add_help=False)
+    return parser.parse_args(argv).command
 
 
 def _flags(parser: argparse.ArgumentParser) -> list[str]:

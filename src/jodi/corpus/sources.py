@@ -61,12 +61,16 @@ def resolve(source: Source, language: str | None = None) -> list[Path | AlignedF
     return [path]
 
 
-def _files_in(folder: Path) -> list[Path]:
-    visible = [
+def visible_files(folder: Path) -> list[Path]:
+    return [
         path
         for path in sorted(folder.rglob("*"))
         if path.is_file() and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
     ]
+
+
+def _files_in(folder: Path) -> list[Path]:
+    visible = visible_files(folder)
     files = [
         path
         for path in visible

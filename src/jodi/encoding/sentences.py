@@ -1,12 +1,14 @@
 """Sentence embeddings from any encoder."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, Self
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 from transformers import AutoModel
 
+from jodi.encoding.pooling import Pooling
 from jodi.runtime.hardware import choose_device
 from jodi.runtime.inference import FastModel
 from jodi.runtime.pretrained import load_pretrained, load_tokenizer
@@ -17,26 +19,45 @@ _CHUNK = 4096
 
 
 class SentenceEncoder:
-    def __init__(self, model: Any, tokenizer: Any) -> None:
-        self.model, self.tokenizer = model, tokenizer
+    def __init__(self, model: Any, tokenizer: Any, pooling: Pooling) -> None:
+        self.model, self.tokenizer, self.pooling = model, tokenizer, pooling
         self._fast = FastModel(model.base_model, tokenizer.pad_token_id)
+        window = min(tokenizer.model_max_length, getattr(model.config, "max_position_embeddings", 514) - 2)
+        self._max_tokens = min(pooling.max_tokens or window, window)
 
     @classmethod
     def load(cls, name: str = MINILM) -> Self:
-        return cls(load_pretrained(AutoModel, name).to(choose_device()).eval(), load_tokenizer(name))
+        model = load_pretrained(AutoModel, name).to(choose_device()).eval()
+        return cls(model, load_tokenizer(name), Pooling.load(name))
 
-    def embed(self, sentences: Sequence[str], max_length: int = 128) -> dict[str, Vectors]:
-        """Unit vectors for the sentences, under `cls` (the first token) and `mean` (all tokens)."""
-        config = self.model.config
-        max_length = min(max_length, self.tokenizer.model_max_length, config.max_position_embeddings - 2)
-        first, mean = np.empty((2, len(sentences), config.hidden_size), np.float32)
-        for start in range(0, len(sentences), _CHUNK):
-            encoded = self.tokenizer(
-                list(sentences[start : start + _CHUNK]), truncation=True, max_length=max_length
-            )
-            for position, states in self._fast.token_states(encoded, [config.num_hidden_layers]):
-                first[start + position], mean[start + position] = states[0, 0], states[:, 0].mean(0)
+    def embed(self, sentences: Sequence[str]) -> Vectors:
+        """Unit vectors, through the model's own prompt, pooling and projection layers."""
+        pooling = self.pooling
+        texts = [pooling.prompt + (text.lower() if pooling.lower_case else text) for text in sentences]
+        skipped = 0 if pooling.pools_prompt or not pooling.prompt else self._prompt_tokens()
+        pooled = {place: pooling.pooled(states[skipped:]) for place, states in self._states(texts)}
+        with torch.inference_mode():
+            vectors = pooling.projected(torch.stack([pooled[place] for place in range(len(texts))]))
+        return unit_length(vectors.numpy())
+
+    def first_and_mean(self, sentences: Sequence[str]) -> dict[str, Vectors]:
+        """Unit vectors of the bare encoder, under `cls` (the first token) and `mean` (all tokens)."""
+        first, mean = np.empty((2, len(sentences), self.model.config.hidden_size), np.float32)
+        for place, states in self._states(sentences):
+            first[place], mean[place] = states[0], states.mean(0)
         return {"cls": unit_length(first), "mean": unit_length(mean)}
+
+    def _states(self, texts: Sequence[str]) -> Iterator[tuple[int, torch.Tensor]]:
+        for start in range(0, len(texts), _CHUNK):
+            encoded = self.tokenizer(
+                list(texts[start : start + _CHUNK]), truncation=True, max_length=self._max_tokens
+            )
+            for place, states in self._fast.token_states(encoded, [self.model.config.num_hidden_layers]):
+                yield start + place, states[:, 0]
+
+    def _prompt_tokens(self) -> int:
+        ids = self.tokenizer(self.pooling.prompt)["input_ids"]
+        return len(ids) - (ids[-1] in self.tokenizer.all_special_ids)
 
 
 def unit_length(vectors: Vectors) -> Vectors:

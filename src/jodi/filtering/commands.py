@@ -6,7 +6,7 @@ from os import PathLike
 from jodi.errors import JodiError
 from jodi.filtering.destinations import Destination, kept_rows, rejected_rows, scored_rows
 from jodi.filtering.job import run_job
-from jodi.filtering.request import FileName, Request, path_of, read_options, source_of
+from jodi.filtering.request import FileName, Request, listed, path_of, read_options, source_of
 from jodi.filtering.selection import Top
 from jodi.filtering.summary import Summary
 from jodi.filtering.verdicts import Judge
@@ -65,7 +65,7 @@ def filter_corpus(
     restart: bool = False,
 ) -> Summary:
     """Write the rows worth keeping, to one file or to one for each language."""
-    destinations = [Destination([path_of(name) for name in _listed(output or "-")], kept_rows)]
+    destinations = [Destination([path_of(name) for name in listed(output or "-")], kept_rows)]
     if rejected is not None:
         destinations.append(Destination([path_of(rejected)], rejected_rows))
     request = Request(
@@ -77,17 +77,13 @@ def filter_corpus(
         threshold=threshold,
         top=None if keep_top is None else Top.parse(keep_top),
         deduplicate=not keep_duplicates,
-        exclude=[source_of(name, None) for name in _listed(exclude)],
+        exclude=[source_of(name, None) for name in listed(exclude)],
         trust_stored=model is None and checks and not rescore,
         report=None if report is None else path_of(report),
         sample=sample,
         restart=restart,
     )
     return run_job(request)
-
-
-def _listed(names: FileName | Sequence[FileName]) -> Sequence[FileName]:
-    return [names] if isinstance(names, str | PathLike) else names
 
 
 def _judge_maker(

@@ -5,13 +5,10 @@ from pathlib import Path
 
 from jodi.corpus.columns import ReadOptions, find_columns
 from jodi.corpus.pairs import open_part, sentences_of
+from jodi.corpus.plain_text import text_lines
 from jodi.corpus.table import (
-    NOT_UTF8,
     OneColumnError,
     Table,
-    is_undecodable,
-    read_lines,
-    split_bom,
     suffix_of,
 )
 from jodi.errors import JodiError
@@ -23,25 +20,28 @@ _MEND = "Mend the row, so that its sentences can be excluded."
 
 def excluded_sentences(parts: Sequence[Part], options: ReadOptions) -> dict[int, str]:
     """Each sentence's hash, with the name of the file that has it."""
-    excluded: dict[int, str] = {}
+    return {sentence_hash(text): name for name, text in held_out_sentences(parts, options)}
+
+
+def held_out_sentences(parts: Sequence[Part], options: ReadOptions) -> Iterator[tuple[str, str]]:
+    """Each file's name with each of its sentences."""
     for path in paths_of(parts):
         if not path.is_file():
             raise JodiError(f"--exclude needs files on disk, and {path} is not one.")
-        hashes = [sentence_hash(text) for text in _sentences(path, options) if text.strip()]
-        if not hashes:
+        texts = [text for text in _sentences(path, options) if text.strip()]
+        if not texts:
             raise JodiError(f"{path} holds no sentence, so --exclude would drop nothing. Check the file.")
-        excluded |= dict.fromkeys(hashes, path.name)
-    return excluded
+        yield from ((path.name, text) for text in texts)
 
 
 def _sentences(path: Path, options: ReadOptions) -> Iterator[str]:
     try:
         table = open_part(path, options)
     except OneColumnError:
-        return _lines(path)
+        return text_lines(path)
     # A few lines of plain text that each have a comma would pass for a table.
     if table.columns is None and table.delimiter != "\t" and suffix_of(path) != ".csv":
-        return _lines(path)
+        return text_lines(path)
     return _both_sides(table, options) if table.columns != [] else iter(())
 
 
@@ -56,10 +56,3 @@ def _both_sides(table: Table, options: ReadOptions) -> Iterator[str]:
         if problem:
             raise JodiError(f"{table.name}, line {record.line}: {problem}. {_MEND}")
         yield from (src, tgt)
-
-
-def _lines(path: Path) -> Iterator[str]:
-    for number, line in enumerate(split_bom(read_lines(path))[1], 1):
-        if is_undecodable(line):
-            raise JodiError(f"{path}, line {number}: {NOT_UTF8}. {_MEND}")
-        yield line

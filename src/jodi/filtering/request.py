@@ -59,6 +59,10 @@ def source_of(first: FileName, second: FileName | None) -> Source:
     return AlignedFiles(path_of(first), path_of(second))
 
 
+def listed(names: FileName | Sequence[FileName]) -> Sequence[FileName]:
+    return [names] if isinstance(names, str | os.PathLike) else names
+
+
 def path_of(name: FileName | None) -> Path:
     return STANDARD_OUTPUT if name is None else Path(name).expanduser()
 

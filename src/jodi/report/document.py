@@ -4,7 +4,7 @@ import base64
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from jinja2 import Environment, PackageLoader
 
@@ -42,8 +42,9 @@ class Table:
 @dataclass
 class Picture:
     name: str
-    png: bytes
+    image: bytes
     caption: str
+    kind: Literal["png", "svg"] = "png"
 
 
 Block = Heading | Paragraph | Table | Picture
@@ -53,7 +54,7 @@ def write_document(title: str, blocks: list[Block], folder: Path) -> None:
     pages = Environment(
         loader=PackageLoader("jodi", "."), autoescape=True, trim_blocks=True, lstrip_blocks=True
     )
-    pages.filters["base64"] = lambda png: base64.b64encode(png).decode()
+    pages.filters["base64"] = lambda image: base64.b64encode(image).decode()
     pages.filters["kind"] = lambda value: type(value).__name__
     page = pages.get_template("report/page.html").render(title=title, blocks=blocks)
     (folder / "report.html").write_text(page, encoding="utf-8")
@@ -61,7 +62,7 @@ def write_document(title: str, blocks: list[Block], folder: Path) -> None:
     (folder / "figures").mkdir(exist_ok=True)
     for block in blocks:
         if isinstance(block, Picture):
-            (folder / "figures" / f"{block.name}.png").write_bytes(block.png)
+            (folder / "figures" / f"{block.name}.{block.kind}").write_bytes(block.image)
     text = "\n\n".join(map(_as_markdown, [Heading(title, 1), *blocks]))
     (folder / "report.md").write_text(text + "\n", encoding="utf-8")
 
@@ -75,4 +76,4 @@ def _as_markdown(block: Block) -> str:
         case Table():
             return markdown.table(block.header, block.rows)
         case Picture():
-            return f"![{block.name}](figures/{block.name}.png)\n\n{markdown.escape(block.caption)}"
+            return f"![{block.name}](figures/{block.name}.{block.kind})\n\n{markdown.escape(block.caption)}"

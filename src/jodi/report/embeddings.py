@@ -78,7 +78,9 @@ def embedding_views(entrants: list[Entrant], exam: Exam) -> tuple[list[View], li
 
     @cache
     def embedded(model: str, pairs: tuple[Example, ...]) -> dict[str, Vectors]:
-        return SentenceEncoder.load(model).embed([pair.src for pair in pairs] + [pair.tgt for pair in pairs])
+        return SentenceEncoder.load(model).first_and_mean(
+            [pair.src for pair in pairs] + [pair.tgt for pair in pairs]
+        )
 
     views, notes = [], []
     for entrant in entrants:

@@ -116,7 +116,7 @@ def _cosine(name: str, exam: Exam, tuning: list[Example]) -> System:
         sentences, places = np.unique(
             np.array([example[:2] for example in examples], object), return_inverse=True
         )
-        vectors = encoder.embed(sentences.tolist())["mean"]
+        vectors = encoder.embed(sentences.tolist())
         return np.array([vectors[src] @ vectors[tgt] for src, tgt in places.reshape(-1, 2)], float)
 
     system = _baseline(name, cosines, exam, tuning)

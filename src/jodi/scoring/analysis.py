@@ -9,7 +9,7 @@ from jodi.text.languages import ENGLISH, Language
 from jodi.text.negation import find_negations
 from jodi.text.numbers import NumberDifference, compare_numbers, find_numbers
 from jodi.text.sounds import sound_similarity
-from jodi.text.words import split_words
+from jodi.text.words import split_words, with_dandas
 
 
 class Side:
@@ -19,7 +19,7 @@ class Side:
         self.text = text
         self.language = language
         self.column = column
-        self.words = split_words(text)
+        self.words = split_words(text if language is ENGLISH else with_dandas(text))
         self.letters = "".join([word.folded for word in self.words])
         self.numbers = find_numbers(text, self.words, language.code)
         self.negations = find_negations(text, self.words, language.code)

@@ -12,13 +12,13 @@ from jodi.scoring.reasons import name_reason, negation_reason, number_reason, qu
 from jodi.text.function_words import is_function_word
 from jodi.text.identify import first_language_of, rival_language
 from jodi.text.keys import sentence_key
-from jodi.text.names import SAME_NAME_SIMILARITY, find_capitalised
+from jodi.text.names import find_capitalised
 from jodi.text.negation import knows_negation
 from jodi.text.number_words import knows_number_words
 from jodi.text.repetition import find_loop, is_unnatural
 from jodi.text.scripts import is_plainly_in, script_counts
-from jodi.text.sounds import has_sounds, sound_similarity
-from jodi.text.words import is_latin, split_words
+from jodi.text.sounds import has_sounds
+from jodi.text.words import is_latin
 
 Check = Callable[[TextAnalysis], str | None]
 
@@ -157,8 +157,7 @@ def check_names(pair: TextAnalysis, lexicon: Lexicon) -> str | None:
         theirs = lexicon.vocabularies[1].ids([stem(other.folded) for other in pair.indic.words])
         if lexicon.link_counts(own, theirs).any() or word.folded.endswith(_ORDINARY_ENDINGS):
             continue
-        usual = split_words(lexicon.usual_translation(own[0]))
-        if not usual or sound_similarity([word], usual).max() >= SAME_NAME_SIMILARITY:
+        if not lexicon.is_translated(word.text):
             return name_reason(pair.english, index)
     return None
 

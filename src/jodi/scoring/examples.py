@@ -79,9 +79,20 @@ def make_examples(pairs: Sequence[TextPair], language: Language, seed: int) -> I
             if rng.random() < _MISALIGNMENT_RATE and _differ(contents[index], contents[other]):
                 yield Example(_mixed(pair, pairs[other], rng), kind, pair)
         if rng.random() < _PARAGRAPH_RATE:
-            paragraph = _joined(pairs[index : index + rng.choice((2, 3, 4, 8))])
-            yield Example(paragraph, TRUE, paragraph)
-            yield from _edited(paragraph, pairs[rng.choice(others)], language, seed)
+            members = pairs[index : index + rng.choice((2, 3, 4, 8))]
+            yield from _paragraphs(members, pairs[rng.choice(others)], language, rng)
+
+
+def _paragraphs(
+    members: Sequence[TextPair], donor: TextPair, language: Language, rng: random.Random
+) -> Iterator[Example]:
+    """A true paragraph, and false ones with a fault in one sentence: length must not dilute it."""
+    whole, place = _joined(members), rng.randrange(len(members))
+    before, after = members[:place], members[place + 1 :]
+    yield Example(whole, TRUE, whole)
+    for false in _edited(members[place], donor, language, rng.getrandbits(32)):
+        yield Example(_joined([*before, false.pair, *after]), false.kind, whole)
+    yield Example(_mixed(whole, _joined([*before, donor, members[place], *after]), rng), "merge", whole)
 
 
 def _edited(pair: TextPair, donor: TextPair, language: Language, seed: int) -> Iterator[Example]:

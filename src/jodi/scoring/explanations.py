@@ -5,10 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from jodi.scoring.analysis import TextAnalysis
-from jodi.scoring.faults import NO_DOUBT, Doubts, span_gains
+from jodi.scoring.faults import NO_DOUBT, SPAN_COST, Doubts, probability, span_gains
 from jodi.scoring.lexicon import Floats
 from jodi.scoring.reasons import name_reason, negation_reason, number_reason, quoted
 from jodi.scoring.word_features import WordEvidence
+
+_MOSTLY_UNMATCHED = 0.5
 
 
 class Suspect(NamedTuple):
@@ -31,7 +33,7 @@ def explain(fault: str, suspect: Suspect) -> str | None:
     """The reason to give, or None if the pair shows nothing of the kind."""
     pair, doubts = suspect.pair, suspect.doubts
     if fault == "unrelated":
-        return "unrelated"
+        return "unrelated" if min(probability(own).mean() for own in doubts) >= _MOSTLY_UNMATCHED else None
     if fault == "number":
         return number_reason(pair) if any(pair.numbers) else None
     if fault == "negation":
@@ -42,7 +44,8 @@ def explain(fault: str, suspect: Suspect) -> str | None:
         return negation_reason(pair.sides[own], max((english, indic)[own], key=doubts[own].__getitem__))
     if fault.endswith("surplus"):
         own = int(fault == "indic_surplus")
-        totals, gains = span_gains(doubts[own])
+        # In a loose translation every word is in some doubt, so the span has to stand out.
+        totals, gains = span_gains(doubts[own], max(SPAN_COST, float(probability(doubts[own]).mean())))
         last = int(gains.argmax())
         span = quoted(pair.sides[own], int(totals[: last + 1].argmin()), last)
         return f"missing in {pair.sides[1 - own].column}: {span}"

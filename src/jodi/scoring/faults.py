@@ -12,8 +12,10 @@ from jodi.scoring.word_facts import WordFacts
 from jodi.scoring.word_features import ABSENT, WordEvidence
 
 NO_DOUBT = -8.0
-_SPAN_COST = 0.2
+SPAN_COST = 0.2
 _PLACE_WEIGHT = 8.0
+_PARAGRAPH_WORDS = 60
+_STRAY_SPAN = 3.3
 
 
 class Fault(NamedTuple):
@@ -119,9 +121,18 @@ def pair_features(evidence: WordEvidence, doubts: Doubts) -> Floats:
     return np.array([features[name] for name in FEATURES], np.float32)
 
 
-def span_gains(doubts: Floats) -> tuple[Floats, Floats]:
+def with_stray_sentences(log_odds: Floats, evidence: WordEvidence, doubts: Doubts) -> Floats:
+    """In a paragraph, one sentence with no counterpart barely moves the averages, so its span alone decides."""
+    for side, fault in enumerate(("english_surplus", "indic_surplus")):
+        floor = 2 * (span_gains(doubts.words[side])[1].max(0) - _STRAY_SPAN)
+        own = log_odds[list(FAULTS).index(fault)]
+        np.maximum(own, floor, out=own, where=evidence.words[side].lengths > _PARAGRAPH_WORDS)
+    return log_odds
+
+
+def span_gains(doubts: Floats, cost: float = SPAN_COST) -> tuple[Floats, Floats]:
     """The running total of doubt before each word, and the most in a stretch that ends at each word."""
-    excess = _probability(doubts) - _SPAN_COST
+    excess = probability(doubts) - cost
     totals = np.cumsum(excess, axis=0)
     before = totals - excess
     return before, totals - np.minimum.accumulate(before)
@@ -129,7 +140,7 @@ def span_gains(doubts: Floats) -> tuple[Floats, Floats]:
 
 def probability_true(fault_log_odds: Floats) -> Floats:
     """For each column of fault log-odds, the probability that the pair has none of them."""
-    return _probability(-np.logaddexp.reduce(fault_log_odds))
+    return probability(-np.logaddexp.reduce(fault_log_odds))
 
 
 def _counts(pair: TextAnalysis, own: int) -> tuple[float, ...]:
@@ -142,7 +153,7 @@ def _counts(pair: TextAnalysis, own: int) -> tuple[float, ...]:
 def _doubt_features(doubts: Floats, words: WordFacts) -> dict[str, Floats]:
     ranked = np.sort(np.pad(doubts, ((0, 2), (0, 0)), constant_values=ABSENT), axis=0)[:-4:-1]
     first, second, third = np.where(ranked == ABSENT, np.float32(NO_DOUBT), ranked)
-    total = _probability(doubts).sum(0)
+    total = probability(doubts).sum(0)
     worst_span = np.where(words.present, span_gains(doubts)[1], ABSENT).max(0)
     return {
         "first": first,
@@ -150,7 +161,7 @@ def _doubt_features(doubts: Floats, words: WordFacts) -> dict[str, Floats]:
         "third": third,
         "mean": np.sqrt(total / words.lengths),
         "total": np.log(total + 0.1),
-        "span": np.log(worst_span + _SPAN_COST + 0.1),
+        "span": np.log(worst_span + SPAN_COST + 0.1),
     }
 
 
@@ -158,5 +169,5 @@ def _highest(values: Floats, among: ArrayLike) -> Floats:
     return np.where(among, values, NO_DOUBT).max(0, initial=NO_DOUBT)
 
 
-def _probability(log_odds: Floats) -> Floats:
+def probability(log_odds: Floats) -> Floats:
     return (1 + np.tanh(log_odds / 2)) / 2

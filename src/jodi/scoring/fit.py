@@ -110,8 +110,8 @@ def _learn(
     keep_rate: float,
     seed: int,
 ) -> FittedScorer:
-    fitting = [batch for batch in observations if not batch.held_out]
-    held_out = [batch for batch in observations if batch.held_out]
+    fitting = [batch for batch in observations if not batch.block.held_out]
+    held_out = [batch for batch in observations if batch.block.held_out]
     examples = [example for batch in fitting for example in batch.examples]
     steps = min(4000, 200 + len(examples) // 4)
     english, indic = (_learn_words(fitting, side, steps, seed) for side in (0, 1))

@@ -12,7 +12,14 @@ from jodi.encoding.tokens import WordEncoder
 from jodi.scoring.analysis import TextAnalysis
 from jodi.scoring.checks import Check, check_names, check_negation, check_numbers
 from jodi.scoring.explanations import Suspect, explain
-from jodi.scoring.faults import CHECKED_FAULTS, FAULTS, find_doubts, pair_features, probability_true
+from jodi.scoring.faults import (
+    CHECKED_FAULTS,
+    FAULTS,
+    find_doubts,
+    pair_features,
+    probability_true,
+    with_stray_sentences,
+)
 from jodi.scoring.fitted import FittedScorer
 from jodi.scoring.lexicon import Lexicon
 from jodi.scoring.word_features import WordComparer
@@ -59,7 +66,8 @@ class AlignmentJudge:
         encoded = self._encoder.encode({side.text: side.words for pair in pairs for side in pair.sides})
         for positions, evidence in self._comparer.batches(pairs, encoded):
             doubts = find_doubts(evidence, (fitted.english_words, fitted.indic_words))
-            log_odds = fitted.faults(pair_features(evidence, doubts))[self._weighed]
+            log_odds = fitted.faults(pair_features(evidence, doubts))
+            log_odds = with_stray_sentences(log_odds, evidence, doubts)[self._weighed]
             likeliest = np.argsort(-log_odds.T).tolist()
             for place, probability in enumerate(probability_true(log_odds).tolist()):
                 reason = ""

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from jodi.text.sounds import likeness, sound_of
 from jodi.text.transliteration import to_devanagari
-from jodi.text.words import WORD_CACHE_SIZE, split_words
+from jodi.text.words import WORD_CACHE_SIZE, fold, split_words
 
 Ids = NDArray[np.int64]
 Floats = NDArray[np.float32]
@@ -25,6 +26,7 @@ _MAX_SENTENCE_STEMS = 80
 _MIN_WORD_COUNT = 2
 _MIN_LINK_COUNT = 0.3
 _MIN_LINK_SHARE = 0.02
+_SPELLED_OUT = 0.6
 _SIEVE_MASK = (1 << 20) - 1
 
 
@@ -116,6 +118,11 @@ class Lexicon:
         return (
             stems[self._keys[start + self._links[start:stop].argmax()] % len(stems)] if stop > start else ""
         )
+
+    def is_translated(self, english: str) -> bool:
+        """Tell an ordinary word (Friends, India) from a name, which is spelled out or not known."""
+        usual = self.usual_translation(self.vocabularies[0].ids([stem(fold(english))])[0])
+        return bool(usual) and likeness(sound_of(english), sound_of(usual)) < _SPELLED_OUT
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
         arrays: dict[str, NDArray[Any]] = {

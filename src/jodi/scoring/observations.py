@@ -16,7 +16,7 @@ from jodi.scoring.near_misses import near_misses
 from jodi.scoring.word_features import WordComparer, WordEvidence
 from jodi.scoring.word_labels import word_labels
 from jodi.text.languages import Language
-from jodi.text.words import has_words, split_words
+from jodi.text.words import has_words, split_words, with_dandas
 
 _LEXICON_ROWS = 100_000
 
@@ -27,7 +27,7 @@ class Observations(NamedTuple):
     examples: list[Example]
     evidence: WordEvidence
     word_labels: tuple[Floats, Floats]
-    held_out: bool
+    block: Block
 
 
 def observe(
@@ -53,7 +53,8 @@ def observe(
 def _observe_block(
     block: Block, comparer: WordComparer, encoder: WordEncoder, language: Language, seed: int
 ) -> Iterator[Observations]:
-    pairs = [pair for pair in block.pairs if all(map(has_words, pair))]
+    pairs = [(english, with_dandas(indic)) for english, indic in block.pairs]
+    pairs = [pair for pair in pairs if all(map(has_words, pair))]
     if len(pairs) < 2:
         return
     encoded = encoder.encode({text: split_words(text) for pair in pairs for text in pair})
@@ -82,4 +83,4 @@ def _observe_block(
         for place, (example, pair) in enumerate(zip(own, evidence.pairs, strict=True)):
             labels = word_labels(example.kind, pair, *origins[example.origin])
             english[: len(labels[0]), place], indic[: len(labels[1]), place] = labels
-        yield Observations(own, evidence, (english, indic), block.held_out)
+        yield Observations(own, evidence, (english, indic), block)

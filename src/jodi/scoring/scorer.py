@@ -112,7 +112,7 @@ class Scorer:
         readable = [pair for pair, problem in zip(pairs, problems, strict=True) if problem is None]
         if readable and self._english_first is None:
             self.prepare(readable)
-        judged = (result for chunk in _chunks(readable) for result in self._score_chunk(chunk))
+        judged = (result for chunk in chunks(readable) for result in self._score_chunk(chunk))
         threshold = self.threshold
         verdicts = []
         for problem in problems:
@@ -177,7 +177,7 @@ def _unreadable(pair: tuple[str, str]) -> str | None:
     return None
 
 
-def _chunks(pairs: Sequence[tuple[str, str]]) -> Iterator[list[tuple[str, str]]]:
+def chunks(pairs: Iterable[tuple[str, str]]) -> Iterator[list[tuple[str, str]]]:
     chunk: list[tuple[str, str]] = []
     size = 0
     for pair in pairs:

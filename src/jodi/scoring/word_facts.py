@@ -17,7 +17,7 @@ from jodi.text.languages import Language
 from jodi.text.sounds import sound_of
 from jodi.text.words import WORD_CACHE_SIZE, fold, is_latin
 
-_FACTS = 8
+_FACTS = 9
 
 
 class Glossary:
@@ -25,7 +25,7 @@ class Glossary:
 
     def __init__(self, lexicon: Lexicon, side: int, language: Language) -> None:
         self.vocabulary, self.predictability = lexicon.vocabularies[side], lexicon.predictability[side]
-        self._language = language.code
+        self._language, self._lexicon = language.code, lexicon
         self.facts = lru_cache(WORD_CACHE_SIZE)(self._facts)
         self.opposites = lru_cache(WORD_CACHE_SIZE)(self._opposites)
 
@@ -36,6 +36,9 @@ class Glossary:
             self.vocabulary.ids([stem(folded)])[0],
             bool(self.opposites(folded)),
             min(len(sound_of(text).skeleton), 8),
+            text[0].isupper()
+            and not is_function_word(folded, "eng")
+            and not self._lexicon.is_translated(text),
             min(len(folded), 12),
             is_function_word(folded, self._language),
             is_latin(text),
@@ -61,7 +64,7 @@ class WordFacts:
         columns = self.padded(np.frombuffer(facts, np.float32).reshape(-1, _FACTS))
         self.ids: Ids = columns[0].astype(np.int64)
         self.has_opposite, self.shape = columns[1], columns[2:]
-        self.consonants = self.shape[0]
+        self.consonants, self.may_be_name = self.shape[:2]
         self.counts = glossary.vocabulary.counts[self.ids]
         self.predictability = glossary.predictability[self.ids]
 

@@ -7,12 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jodi.encoding.alignment import word_similarity
 from jodi.encoding.tokens import EncodedSentence
 from jodi.scoring.analysis import Side, TextAnalysis
 from jodi.scoring.lexicon import Floats, Lexicon
 from jodi.scoring.word_facts import Glossary, WordFacts
-from jodi.text.function_words import is_function_word
 from jodi.text.languages import ENGLISH, Language
 from jodi.text.names import find_capitalised
 from jodi.text.numbers import Number
@@ -104,7 +102,7 @@ class WordComparer:
             for side, own in enumerate(words)
         ]
         name_like = capitalised.copy()
-        name_like[0] = [_opens_with_name(side) for side in english.sides]
+        name_like[0] = english.may_be_name[0]
         return WordEvidence(
             pairs, words, (features[0], features[1]), (roles[0].stray_number, roles[1].stray_number),
             (roles[0].negator, roles[1].negator), alignment, meaning[1] + 0.3 * context, name_like,
@@ -151,7 +149,7 @@ def _similarities(
     for place, pair in enumerate(pairs):
         english, indic = encoded[pair.english.text], encoded[pair.indic.text]
         height, width = pair.sounds.shape
-        both[:3, :height, :width, place] = word_similarity(english, indic)
+        both[:3, :height, :width, place] = english.vectors @ indic.vectors.swapaxes(1, 2)
         both[3, :height, :width, place] = pair.sounds
         cosine[place] = english.sentence_vector @ indic.sentence_vector
     return both[:3], both[3], cosine
@@ -235,8 +233,3 @@ def _opposites(words: WordFacts) -> Floats:
         for opposite in words.glossary.opposites(words.sides[pair].words[index].folded)
     ]
     return np.array(found, np.int64).reshape(-1, 3).T
-
-
-def _opens_with_name(side: Side) -> bool:
-    opening = side.words[0]
-    return opening.text[0].isupper() and not is_function_word(opening.folded, "eng")

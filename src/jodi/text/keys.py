@@ -1,6 +1,7 @@
 """Keys under which two ways of typing one sentence compare equal."""
 
 import unicodedata
+from functools import lru_cache
 
 import regex
 import xxhash
@@ -15,6 +16,12 @@ def normalize(text: str) -> str:
     """One spelling for each nukta letter and digit, no joiners, and single spaces."""
     text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))
     return " ".join(_NATIVE_DIGIT.sub(lambda digit: str(unicodedata.decimal(digit[0], 0)), text).split())
+
+
+@lru_cache(maxsize=1 << 17)
+def word_key(word: str) -> str:
+    """The word in lower case, with one way of typing each letter. Vowel signs and the nukta stay."""
+    return normalize(word).lower().replace("’", "'")
 
 
 def sentence_key(text: str) -> str:

@@ -119,6 +119,9 @@ def _read_phrase(text: str, words: Sequence[Word], start: int, language: str) ->
             continue  # two hundred and five
         if index == end and word.folded == "a" and count == 0.5:
             continue  # half a million
+        if count is not None and index >= end and _is_in_and_a_half(words, end, index):
+            count, end = (count + 0.5, index + 1) if word.folded == "half" else (count, end)
+            continue
         term = _term(word.folded, language)
         if term is None:
             break
@@ -149,19 +152,19 @@ def _read_phrase(text: str, words: Sequence[Word], start: int, language: str) ->
     value = sum(groups) + (count or 0) + (1 + shift if shift else 0)
     in_digits = any(word.folded[0].isdigit() for word in phrase)
     opening = _term(phrase[0].folded, language)
-    loose = len(phrase) == 1 and opening is not None and opening.role != "count"
+    # Several scales and no count are a manner of speaking: lakhs and crores.
+    loose = opening is not None and opening.role != "count" and len(phrase) == 1
+    loose = loose or all(_is_scale_or_and(word, language) for word in phrase)
     number = Number(_exact(value), phrase[0], phrase[-1], in_digits, loose, scale=scale)
     if groups and count is not None:
         number.readings |= {_exact(sum(groups)), count}  # two numbers that merely stand together
-    _read_on(number, [word.folded for word in words[end : end + 3]], text)
+    _read_on(number, [word.folded for word in words[end : end + 1]], text)
     return number, end
 
 
 def _read_on(number: Number, following: list[str], text: str) -> None:
     """Add the readings that the next words allow."""
     unit = following[0] if following else ""
-    if following == ["and", "a", "half"]:
-        number.readings.add(number.value + 0.5)
     if unit in _COLLECTIVE_UNITS:
         number.readings.add(number.value * _COLLECTIVE_UNITS[unit])
     if unit == "बजे" and number.value % 1:  # साढ़े तीन बजे is 3:30
@@ -170,6 +173,15 @@ def _read_on(number: Number, following: list[str], text: str) -> None:
         number.readings |= {50, 30}  # per cent, minutes
     if number.last.folded in _ALSO_GIVE and not text[number.last.end :].lstrip()[:1].isalnum():
         number.loose = True
+
+
+def _is_in_and_a_half(words: Sequence[Word], start: int, index: int) -> bool:
+    return index < start + 3 and [word.folded for word in words[start : start + 3]] == ["and", "a", "half"]
+
+
+def _is_scale_or_and(word: Word, language: str) -> bool:
+    term = _term(word.folded, language)
+    return term is None or (term.role == "scale" and word.folded.endswith(("s", "ों")))
 
 
 def _is_unit_word(word: Word, term: NumberWord, previous: Word) -> bool:

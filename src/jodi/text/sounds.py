@@ -84,6 +84,12 @@ def sound_of(word: str) -> Sound:
     return _sound(_apply(_ENGLISH_SPELLING, folded) if is_latin(word) else rough_latin(folded))
 
 
+def likeness(first: tuple[str, str], second: tuple[str, str]) -> float:
+    """Return how alike two sounds are, from 0 to 1."""
+    alike = Indel.normalized_similarity
+    return (alike(first[0], second[0]) + alike(first[1], second[1])) / 2
+
+
 def sound_similarity(english: Sequence[Word], other: Sequence[Word]) -> NDArray[np.float32]:
     """Return how alike each English word sounds to each other word, from 0 to 1.
 
@@ -112,10 +118,7 @@ def _credit_compounds(similarity: NDArray[np.float32], wholes: list[Sound], halv
             continue
         for start in range(max(column - 1, 0), min(column + 1, len(halves) - 1)):
             first, second = halves[start : start + 2]
-            joined = (
-                Indel.normalized_similarity(whole.spelling, first.spelling + second.spelling)
-                + Indel.normalized_similarity(whole.skeleton, first.skeleton + second.skeleton.lstrip("A"))
-            ) / 2
+            joined = likeness(whole, (first[0] + second[0], first[1] + second[1].lstrip("A")))
             if joined >= max(0.8, score + 0.1):
                 similarity[row, start : start + 2] = joined
 

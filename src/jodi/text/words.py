@@ -14,6 +14,7 @@ WORD_CACHE_SIZE = 1 << 17
 _WORD = regex.compile(
     r"([\p{L}\p{N}](?:[\p{L}\p{M}\p{N}\u200c\u200d]+|(?<=\d)[.,](?=\d))*(?:['’][A-Za-z]+)*)"
 )
+_TYPED_DANDA = regex.compile(r"(?<=[\u0900-\u0b7f] ?)I(?=\s*$| ?[\u0900-\u0b7f])")
 _LATIN = regex.compile(r"\p{Latin}")
 _DIGIT = regex.compile(r"\d")
 # Joiners, the nukta of each script, Latin accents and Arabic short vowels: all optional in typing.
@@ -39,6 +40,11 @@ def split_words(text: str) -> list[Word]:
     parts = _WORD.split(text)
     edges, words = list(accumulate(map(len, parts))), parts[1::2]
     return list(map(_make_word, zip(words, edges[::2], edges[1::2], map(fold, words), strict=False)))
+
+
+def with_dandas(text: str) -> str:
+    """Put a danda for the letter I that is often typed in its place. Every character keeps its position."""
+    return _TYPED_DANDA.sub("।", text) if "I" in text else text
 
 
 def has_words(text: str) -> bool:

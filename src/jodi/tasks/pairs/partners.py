@@ -48,7 +48,7 @@ def nearest_partners(family: Rows, english: Callable[[Rows], Sequence[str]]) -> 
     encoder = SentenceEncoder.load()
     partners = np.full(len(family), NONE)
     for block in np.array_split(np.arange(len(family)), -(-len(family) // _BLOCK)):
-        vectors = encoder.embed(english(block))["mean"]
+        vectors = encoder.embed(english(block))
         cosines = vectors @ vectors.T
         cosines[(cosines > _PARAPHRASE) | (family[block][:, None] == family[block])] = -np.inf
         partners[block] = np.where(np.isfinite(cosines.max(1)), block[cosines.argmax(1)], NONE)

@@ -1,0 +1,122 @@
+"""Fit the weights of `jodi.mining.choice`, or measure mined pairs against the true ones.
+
+python benchmarks/mining_quality.py tune CORPUS... --model SCORER
+python benchmarks/mining_quality.py measure MINED.tsv GOLD.tsv
+
+`tune` takes corpora in document order, and a scorer fitted without them. It makes two mining sets of each: shuffled
+sentences of which two in five have a partner, and documents with some sentences dropped or joined.
+"""
+
+import argparse
+import random
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from jodi.corpus.pairs import read_pairs
+from jodi.encoding.sentences import MINILM
+from jodi.mining.choice import choose, features
+from jodi.mining.miner import Miner
+from jodi.mining.sentences import Sentences
+from jodi.mining.workspace import Workspace
+from jodi.scoring.scorer import Scorer
+from jodi.text.keys import sentence_key
+
+UNORDERED_PAIRS, ORDERED_PAIRS, DOCUMENT_PAIRS = 1600, 300, 60
+
+
+def figures(found: set, gold: set) -> tuple[float, float, float]:
+    right = len(found & gold)
+    return right / max(len(found), 1), right / len(gold), 2 * right / (len(found) + len(gold))
+
+
+def keys(pairs) -> set:
+    return {(sentence_key(pair[0]), sentence_key(pair[1])) for pair in pairs}
+
+
+def unordered(pairs: list, chance: random.Random) -> tuple[list, list]:
+    sides, gold = ([], []), []
+    for pair in pairs[:UNORDERED_PAIRS]:
+        kept = chance.choices([(0, 1), (0,), (1,)], [2, 3, 3])[0]
+        for side in kept:
+            sides[side].append(pair[side])
+        gold += [pair] * (len(kept) == 2)
+    return [[chance.sample(side, len(side)) for side in sides]], gold
+
+
+def ordered(pairs: list, chance: random.Random) -> tuple[list, list]:
+    documents, gold, pairs = [], [], pairs[-ORDERED_PAIRS:]
+    for start in range(0, len(pairs), DOCUMENT_PAIRS):
+        documents.append(sides := ([], []))
+        rest = pairs[start : start + DOCUMENT_PAIRS]
+        while rest:
+            edit, side = chance.choices(["none", "drop", "join"], [6, 2, 1.5])[0], chance.randrange(2)
+            size = 2 if edit == "join" else 1
+            both, rest = list(zip(*rest[:size], strict=True)), rest[size:]
+            sides[side].extend(both[side])
+            if edit != "drop":
+                sides[1 - side].append(" ".join(both[1 - side]))
+                gold.append([" ".join(own) for own in both])
+    return documents, gold
+
+
+def observe(documents: list, scorer: Scorer, folder: Path, *, in_order: bool) -> tuple:
+    workspace, sentences = Workspace(folder), []
+    for side in (0, 1):
+        files = [folder / f"{number}.{side}.txt" for number in range(len(documents))]
+        for file, document in zip(files, documents, strict=True):
+            file.write_text("\n".join(document[side]), encoding="utf-8")
+        sentences.append(Sentences.read(folder, files, True, workspace))
+    miner = Miner(sentences, MINILM, workspace)
+    candidates = miner.candidates(np.arange(len(documents)).repeat(2).reshape(-1, 2) if in_order else None)
+    texts = [
+        (sentences[0].text(own[0], own[2]), sentences[1].text(own[1], own[3])) for own in candidates.tolist()
+    ]
+    return candidates, features(candidates, miner.verified(candidates, scorer)), sentences, texts
+
+
+def tune(args: argparse.Namespace, folder: Path) -> None:
+    scorer, sets = Scorer(args.model), {}
+    for corpus in args.corpora:
+        pairs = list({sentence_key(pair.src): pair[:2] for pair in read_pairs([corpus])}.values())
+        for build in (unordered, ordered):
+            documents, gold = build(pairs, random.Random(0))
+            (own := folder / f"{corpus.stem} {build.__name__}").mkdir(exist_ok=True)
+            sets[own.name] = *observe(documents, scorer, own, in_order=build is ordered), keys(gold)
+    labels = [keys([pair]) <= gold for *_, texts, gold in sets.values() for pair in texts]
+    model = LogisticRegression(C=100, max_iter=5000).fit(np.vstack([own[1] for own in sets.values()]), labels)
+    print(f"WEIGHTS = {tuple(model.coef_[0].round(2).tolist())}\nBIAS = {model.intercept_[0]:.2f}")
+    print("Precision, recall and F1:", ", ".join(sets))
+    for threshold in (0, *np.arange(1, 10) / 10):
+        cells = []
+        for candidates, rows, sentences, texts, gold in sets.values():
+            chosen = choose(candidates, model.predict_proba(rows)[:, 1], threshold, sentences)
+            cells.append(
+                "{:.3f} {:.3f} {:.3f}".format(*figures(keys(texts[place] for place in chosen), gold))
+            )
+        print(f"{threshold:.1f} |", " | ".join(cells))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("action", choices=["tune", "measure"])
+    parser.add_argument("corpora", nargs="+", type=Path)
+    parser.add_argument("--model", help="the verifier")
+    parser.add_argument(
+        "--work", type=Path, help="a folder that keeps embeddings and scores for the next run"
+    )
+    args = parser.parse_args()
+    if args.action == "measure":
+        mined, gold = (keys(read_pairs([path])) for path in args.corpora)
+        print(
+            "{:,} pairs: precision {:.3f}, recall {:.3f}, F1 {:.3f}".format(len(mined), *figures(mined, gold))
+        )
+        return
+    with TemporaryDirectory() as folder:
+        tune(args, args.work or Path(folder))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Find sentence pairs in unaligned text."""

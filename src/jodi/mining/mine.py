@@ -1,0 +1,165 @@
+"""`jodi mine`: from two texts, or two folders of documents, to a corpus."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from jodi.corpus.columns import ReadOptions
+from jodi.corpus.layout import Added
+from jodi.corpus.new_tables import write_table
+from jodi.corpus.outputs import check_outputs
+from jodi.corpus.plain_text import text_files
+from jodi.corpus.sources import resolve
+from jodi.corpus.splits import Rows
+from jodi.corpus.writers import check_formats
+from jodi.encoding.sentences import MINILM
+from jodi.errors import JodiError
+from jodi.files import fingerprint
+from jodi.filtering.corpus import paths_of
+from jodi.filtering.exclusions import held_out_sentences
+from jodi.filtering.request import FileName, listed, path_of, source_of
+from jodi.mining.choice import PLAIN_THRESHOLDS, THRESHOLD, Scores, choose, confidence
+from jodi.mining.margins import Candidates
+from jodi.mining.miner import Miner, sample_pairs
+from jodi.mining.sentences import Sentences
+from jodi.mining.workspace import workspace_for
+from jodi.runtime.hardware import choose_device
+from jodi.runtime.processes import join_processes, on_first_process
+from jodi.scoring.scorer import Scorer
+from jodi.text.identify import detect_language
+from jodi.text.keys import sentence_hash
+from jodi.text.sentences import split_sentences
+
+logger = logging.getLogger(__name__)
+
+_COLUMNS = [
+    Added("score", "float64"),
+    Added("margin", "float64"),
+    *(
+        Added(f"{side}_{name}", kind)  # type: ignore[arg-type]
+        for side in ("src", "tgt")
+        for name, kind in (("document", "string"), ("position", "int64"), ("sentences", "int64"))
+    ),
+]
+
+
+@dataclass
+class Yield:
+    """`joined` counts the pairs with two sentences on a side."""
+
+    sentences: tuple[int, int]
+    candidates: int
+    pairs: int = 0
+    joined: int = 0
+    excluded: int = 0
+
+    def __str__(self) -> str:
+        return (
+            f"Mined {self.pairs:,} pairs from {self.sentences[0]:,} and {self.sentences[1]:,} sentences "
+            f"({self.candidates:,} candidates). Pairs that join two sentences: {self.joined:,}."
+            + f" Excluded as test sentences: {self.excluded:,}."
+            * bool(self.excluded)
+        )
+
+
+def mine(
+    src: FileName,
+    tgt: FileName,
+    *,
+    output: FileName | None = None,
+    lines: bool = False,
+    encoder: str = MINILM,
+    model: FileName | None = None,
+    language: str | None = None,
+    threshold: float | None = None,
+    plain: bool = False,
+    exclude: FileName | Sequence[FileName] = (),
+) -> Yield:
+    """Write the pairs found, in source order. Each argument is the flag of the same name."""
+    sources, target = (path_of(src), path_of(tgt)), path_of(output)
+    files = [text_files(source) for source in sources]
+    test_sets = [part for name in listed(exclude) for part in resolve(source_of(name, None), language)]
+    _check_request(sources, lines, threshold, has_unused_model=plain and model is not None)
+    check_formats([target])
+    check_outputs([target], [*files[0], *files[1], *paths_of(test_sets)])
+    excluded = {
+        sentence_hash(text)
+        for _, whole in held_out_sentences(test_sets, ReadOptions(language))
+        for text in (whole, *split_sentences(whole))
+    }
+    join_processes(choose_device())
+    with workspace_for(target, fingerprint([str(source.resolve()) for source in sources])) as workspace:
+        first, second = (Sentences.read(*own, lines, workspace) for own in zip(sources, files, strict=True))
+        sentences = first, second
+        languages = [detect_language(own.sample(1000)) for own in sentences]
+        codes = [found.short_code if found else "und" for found in languages]
+        scorer = None if plain else Scorer(model and str(model), language=language)
+        if scorer:
+            scorer.prepare(sample_pairs(sentences))
+
+        miner = Miner(sentences, encoder, workspace)
+        documents = None if lines else miner.document_pairs()
+        if documents is not None:
+            _report_unpaired(documents, sentences)
+        if scorer:
+            candidates = miner.candidates(documents)
+            scores, usual = confidence(candidates, miner.verified(candidates, scorer)), THRESHOLD
+        else:
+            candidates = miner.candidates(documents, plain_from=int(codes[1] != "en"))
+            scores, usual = (
+                candidates["cosine"].astype(float),
+                PLAIN_THRESHOLDS["lines" if lines else "documents"],
+            )
+
+        def write() -> Yield:
+            chosen = choose(candidates, scores, usual if threshold is None else threshold, sentences)
+            result = Yield((len(first), len(second)), len(candidates))
+            rows = _rows(candidates[chosen], scores[chosen], sentences, excluded, result)
+            result.pairs = write_table(target, ("src", "tgt"), _COLUMNS, rows, (codes[0], codes[1]))
+            return result
+
+        return on_first_process(write)
+
+
+def _check_request(
+    sources: tuple[Path, Path], lines: bool, threshold: float | None, has_unused_model: bool
+) -> None:
+    if sources[0].samefile(sources[1]):
+        raise JodiError(f"SRC and TGT are both {sources[0]}. Give each language its own file or folder.")
+    if sources[0].is_dir() != sources[1].is_dir() and not lines:
+        raise JodiError("Give two files or two folders. With --lines, a file and a folder work too.")
+    if threshold is not None and not 0 <= threshold <= 1:
+        raise JodiError(f"--threshold is a score from 0 to 1, not {threshold:g}.")
+    if has_unused_model:
+        raise JodiError("--plain verifies nothing, so it takes no --model. The encoder is --encoder.")
+
+
+def _report_unpaired(documents: Rows, sentences: tuple[Sentences, Sentences]) -> None:
+    if any(len(own.documents) > 1 for own in sentences):
+        logger.info("Pairs of documents: %s.", f"{len(documents):,}")
+    for side, own, paired in zip(("SRC", "TGT"), sentences, documents.T.tolist(), strict=True):
+        if alone := sorted(set(range(len(own.documents))) - set(paired)):
+            names = ", ".join(own.documents[number] for number in alone[:10])
+            logger.warning("Documents in %s with no partner: %s (%s in all).", side, names, f"{len(alone):,}")
+
+
+def _rows(
+    chosen: Candidates,
+    scores: Scores,
+    sentences: tuple[Sentences, Sentences],
+    excluded: set[int],
+    result: Yield,
+) -> Iterator[list[Any]]:
+    for candidate, score in zip(chosen, scores, strict=True):
+        src, tgt, src_count, tgt_count, _, margin, _ = candidate.item()
+        spans = (sentences[0], src, src_count), (sentences[1], tgt, tgt_count)
+        texts = [own.text(row, count) for own, row, count in spans]
+        parts = (part for text in texts for part in (text, *split_sentences(text)))
+        if excluded and any(sentence_hash(part) in excluded for part in parts):
+            result.excluded += 1
+            continue
+        result.joined += src_count + tgt_count > 2
+        origins = [value for own, row, count in spans for value in (*own.place(row), count)]
+        yield [*texts, round(float(score), 4), round(margin, 4), *origins]

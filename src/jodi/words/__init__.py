@@ -1,0 +1,1 @@
+"""Word vectors, the mapping between two languages' vectors, and lexicons."""

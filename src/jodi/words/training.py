@@ -1,0 +1,138 @@
+"""`jodi words train`: fastText vectors, through gensim."""
+
+import io
+import logging
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO, Any
+
+from jodi.corpus.columns import ReadOptions
+from jodi.corpus.formats import DATA_SUFFIXES
+from jodi.corpus.outputs import check_outputs, open_outputs
+from jodi.corpus.pairs import read_pairs
+from jodi.corpus.plain_text import text_files, text_lines
+from jodi.corpus.sources import SAMPLE, is_hub_dataset, resolve, visible_files
+from jodi.corpus.table import suffix_of
+from jodi.errors import JodiError
+from jodi.filtering.corpus import paths_of
+from jodi.filtering.request import FileName, listed, path_of, source_of
+from jodi.progress import progress
+from jodi.text.keys import word_key
+from jodi.text.languages import ENGLISH, Language, find_language
+from jodi.text.scripts import dominant_script
+from jodi.text.words import split_words
+
+logger = logging.getLogger(__name__)
+
+_TABLE_SUFFIXES = DATA_SUFFIXES - {".txt"}
+# A small text is read more often, until about this many words have been seen.
+_WORDS_TO_SEE = 15_000_000
+_BUCKETS_PER_WORD, _MOST_BUCKETS = 20, 2_000_000
+_LINE_WORDS = 1000  # gensim ignores what a sentence has past 10,000
+
+
+def train_vectors(
+    texts: FileName | Sequence[FileName],
+    output: FileName,
+    *,
+    language: str | None = None,
+    architecture: str = "skipgram",
+    dimensions: int = 100,
+    epochs: int | None = None,
+    min_count: int = 3,
+    window: int = 5,
+    ngrams: Sequence[int] = (3, 6),
+    threads: int | None = None,
+    seed: int = 0,
+) -> int:
+    """Write `.vec` text or, to keep the n-grams, a fastText `.bin` file. Returns the number of words."""
+    from gensim.models.fasttext import FastText, save_facebook_model
+
+    target, side = path_of(output), find_language(language) if language else None
+    if architecture not in ("skipgram", "cbow"):
+        raise JodiError(f"--architecture is skipgram or cbow, not {architecture}.")
+    counts = [dimensions - 1, min_count, window, *(count for count in (epochs, threads) if count is not None)]
+    if min(counts) < 1 or not 0 <= ngrams[0] <= ngrams[1] or seed < 0:
+        raise JodiError(
+            "The counts must be positive, --dimensions at least 2, and --ngrams the shortest first."
+        )
+    files = [file for text in listed(texts) for file in _files(text, side)]
+    check_outputs([target], files)
+    threads = threads or os.cpu_count() or 1
+    model = FastText(
+        sg=architecture == "skipgram", vector_size=dimensions, window=window, min_count=min_count, alpha=0.05,
+        sample=1e-4, min_n=ngrams[0], max_n=ngrams[1], workers=threads, seed=seed,
+    )  # fmt: skip
+    with TemporaryDirectory(prefix="jodi-") as folder, open_outputs([target]) as (stream,):
+        corpus = Path(folder, "words.txt")
+        _write_words(files, side, corpus)
+        total, model.corpus_count = model.scan_vocab(corpus_file=str(corpus))
+        frequent = sum(count >= min_count for count in model.raw_vocab.values())
+        if frequent < 2:
+            raise JodiError(
+                f"Only {frequent} words occur {min_count} times. Give more text, or a lower --min-count."
+            )
+        model.wv.bucket = min(_BUCKETS_PER_WORD * frequent, _MOST_BUCKETS) if ngrams[1] else 0
+        model.build_vocab_from_freq(model.raw_vocab, corpus_count=model.corpus_count)
+        model.corpus_total_words = total
+        model.epochs = epochs or min(max(round(_WORDS_TO_SEE / total), 5), 50)
+        logger.info("Training on %s words of text, %s of them distinct.", f"{total:,}", f"{frequent:,}")
+        with progress("Training", model.epochs, "epochs") as bar:
+            model.train(
+                corpus_file=str(corpus), total_words=total, epochs=model.epochs, callbacks=[_Tick(bar)]
+            )
+        if suffix_of(target) == ".bin":
+            save_facebook_model(model, stream)
+        else:
+            _write_text(model.wv, stream)
+    return frequent
+
+
+class _Tick:
+    """A gensim callback that counts epochs."""
+
+    def __init__(self, bar: Any) -> None:
+        self.on_epoch_end = lambda _: bar.update()
+        self.on_train_begin = self.on_train_end = self.on_epoch_begin = lambda _: None
+
+
+def _files(source: FileName, side: Language | None) -> list[Path]:
+    path = Path(source).expanduser()
+    has_tables = path.is_dir() and any(suffix_of(file) in _TABLE_SUFFIXES for file in visible_files(path))
+    if source == SAMPLE or has_tables or is_hub_dataset(str(source)):
+        files = paths_of(resolve(source_of(source, None), _indic(side)))
+    else:
+        files = text_files(path)
+    if side is None and any(suffix_of(file) in _TABLE_SUFFIXES for file in files):
+        raise JodiError(f"{source} holds sentence pairs. Choose a side with --language, such as en or hi.")
+    return files
+
+
+def _indic(side: Language | None) -> str | None:
+    return side.code if side and side != ENGLISH else None
+
+
+def _sentences(file: Path, side: Language | None) -> Iterator[str]:
+    if side is None or suffix_of(file) not in _TABLE_SUFFIXES:
+        return text_lines(file)
+    pairs = (pair for pair in read_pairs([file], ReadOptions(_indic(side))) if pair.label != 0)
+    return (text for pair in pairs for text in pair[:2] if dominant_script(text) == side.script)
+
+
+def _write_words(files: list[Path], side: Language | None, path: Path) -> None:
+    with path.open("w", encoding="utf-8") as stream:
+        sentences = (sentence for file in files for sentence in _sentences(file, side))
+        for sentence in progress("Reading", None, "lines", iterable=sentences):
+            words = [word_key(word.text) for word in split_words(sentence)]
+            for start in range(0, len(words), _LINE_WORDS):
+                stream.write(" ".join(words[start : start + _LINE_WORDS]) + "\n")
+
+
+def _write_text(vectors: Any, stream: IO[bytes]) -> None:
+    text = io.TextIOWrapper(stream, "utf-8", newline="\n")
+    text.write(f"{len(vectors)} {vectors.vector_size}\n")
+    for word, vector in zip(vectors.index_to_key, vectors.vectors, strict=True):
+        text.write(f"{word} {' '.join(f'{value:.5g}' for value in vector.tolist())}\n")
+    text.detach()
