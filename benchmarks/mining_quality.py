@@ -3,8 +3,8 @@
 python benchmarks/mining_quality.py tune CORPUS... --model SCORER
 python benchmarks/mining_quality.py measure MINED.tsv GOLD.tsv
 
-`tune` takes corpora in document order, and a scorer fitted without them. It makes two mining sets of each: shuffled
-sentences of which two in five have a partner, and documents with some sentences dropped or joined.
+`tune` takes corpora in document order, and a scorer fitted without them. It makes three mining sets of each: shuffled
+sentences of which two in five have a partner, documents with some sentences dropped or joined, and unrelated ones.
 """
 
 import argparse
@@ -62,6 +62,14 @@ def ordered(pairs: list, chance: random.Random) -> tuple[list, list]:
     return documents, gold
 
 
+def unrelated(pairs: list, chance: random.Random) -> tuple[list, list]:
+    documents, start = [], 0
+    for size in (3, 5, 8, 12, 20, 30, 50) * 2:
+        own, start = pairs[start : start + 2 * size], start + 2 * size
+        documents.append([[pair[side] for pair in own[side::2]] for side in (0, 1)])
+    return documents, []
+
+
 def observe(documents: list, scorer: Scorer, folder: Path, *, in_order: bool) -> tuple:
     workspace, sentences = Workspace(folder), []
     for side in (0, 1):
@@ -81,10 +89,10 @@ def tune(args: argparse.Namespace, folder: Path) -> None:
     scorer, sets = Scorer(args.model), {}
     for corpus in args.corpora:
         pairs = list({sentence_key(pair.src): pair[:2] for pair in read_pairs([corpus])}.values())
-        for build in (unordered, ordered):
+        for build in (unordered, ordered, unrelated):
             documents, gold = build(pairs, random.Random(0))
             (own := folder / f"{corpus.stem} {build.__name__}").mkdir(exist_ok=True)
-            sets[own.name] = *observe(documents, scorer, own, in_order=build is ordered), keys(gold)
+            sets[own.name] = *observe(documents, scorer, own, in_order=build is not unordered), keys(gold)
     labels = [keys([pair]) <= gold for *_, texts, gold in sets.values() for pair in texts]
     model = LogisticRegression(C=100, max_iter=5000).fit(np.vstack([own[1] for own in sets.values()]), labels)
     print(f"WEIGHTS = {tuple(model.coef_[0].round(2).tolist())}\nBIAS = {model.intercept_[0]:.2f}")
@@ -93,6 +101,9 @@ def tune(args: argparse.Namespace, folder: Path) -> None:
         cells = []
         for candidates, rows, sentences, texts, gold in sets.values():
             chosen = choose(candidates, model.predict_proba(rows)[:, 1], threshold, sentences)
+            if not gold:
+                cells.append(f"{len(chosen)} false")
+                continue
             cells.append(
                 "{:.3f} {:.3f} {:.3f}".format(*figures(keys(texts[place] for place in chosen), gold))
             )

@@ -90,7 +90,7 @@ def _rows(files: list[Path], lines: bool) -> Iterator[tuple[str, int, int, int]]
 def _texts(file: Path, lines: bool) -> Iterator[str]:
     if lines:
         return map(str.strip, text_lines(file))
-    return (sentence for _, text in paragraphs(text_lines(file)) for sentence in split_sentences(text))
+    return (sentence for text in paragraphs(text_lines(file)) for sentence in split_sentences(text))
 
 
 def _write(path: Path, rows: Iterator[tuple[str, int, int, int]]) -> None:

@@ -15,7 +15,7 @@ NO_DOUBT = -8.0
 SPAN_COST = 0.2
 _PLACE_WEIGHT = 8.0
 _PARAGRAPH_WORDS = 60
-_STRAY_SPAN = 3.3
+_STRAY_SPAN = 3.0
 
 
 class Fault(NamedTuple):

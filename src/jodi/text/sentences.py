@@ -46,21 +46,20 @@ def split_sentences(paragraph: str) -> Iterator[str]:
         yield text[start:]
 
 
-def paragraphs(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
-    """Each paragraph with its line number. A line is one, unless the text is wrapped to a width."""
+def paragraphs(lines: Iterable[str]) -> Iterator[str]:
+    """Each line is a paragraph, unless the text is wrapped to a width."""
     lines = iter(lines)
     head = list(islice(lines, _LAYOUT_LINES))
     full = _least_full_line(head)
     waiting: list[str] = []
-    number = 0
-    for number, line in enumerate(map(str.strip, chain(head, lines)), 1):
+    for line in map(str.strip, chain(head, lines)):
         if waiting and (not line or len(waiting[-1]) < full or _LIST_ITEM.match(line)):
-            yield number - len(waiting), " ".join(waiting)
+            yield " ".join(waiting)
             waiting = []
         if line:
             waiting.append(line)
     if waiting:
-        yield number + 1 - len(waiting), " ".join(waiting)
+        yield " ".join(waiting)
 
 
 def _least_full_line(lines: list[str]) -> float:

@@ -24,7 +24,7 @@ logger = logging.getLogger(__name__)
 
 _FEWEST_SEEDS = 5
 _SUPERVISED_PAIRS_PER_DIMENSION = 5
-_LEAST_AGREEMENT = 0.4
+_LEAST_SHARPNESS = 1.8
 
 
 def align_vectors(
@@ -63,7 +63,7 @@ def align_vectors(
     maps = mapping.final_maps(first, second, learned.dictionary)
     first, second = normalize(first @ maps[0]), normalize(second @ maps[1])
 
-    agreement = mapping.agreement(first, second)
+    sharpness = mapping.sharpness(first, second)
     vocabularies = [
         Vocabulary(
             WordVectors(sides[side].words, own.cpu().numpy(), sides[side].ngrams),
@@ -79,8 +79,8 @@ def align_vectors(
         "vectors": [path.name for path in paths],
         "seed_pairs": len(seeds),
         "seed": seed,
-        "agreement": round(agreement, 4),
-        "converged": learned.settled and agreement >= _LEAST_AGREEMENT,
+        "sharpness": round(sharpness, 2),
+        "converged": learned.settled and sharpness >= _LEAST_SHARPNESS,
     }
     space = WordSpace(vocabularies[0], vocabularies[1], about)
     space.save(folder)
@@ -92,9 +92,9 @@ def convergence_warning(space: WordSpace) -> str:
     if space.about["converged"]:
         return ""
     return (
-        f"This mapping did not converge: {space.about['agreement']:.0%} of the frequent words have a mutual best "
-        f"match, and a sound one settles with {_LEAST_AGREEMENT:.0%} or more. Many translations will be wrong. Try "
-        "vectors from more text, or a larger --dictionary, such as one from `jodi words extract`."
+        f"This mapping did not converge: its sharpness is {space.about['sharpness']:.1f}, where chance gives 1 and a "
+        f"sound mapping settles at {_LEAST_SHARPNESS} or more. Many translations will be wrong. Try vectors from more "
+        "text, or a larger --dictionary, such as one from `jodi words extract`."
     )
 
 

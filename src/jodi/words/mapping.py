@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from jodi.progress import progress
-from jodi.words.similarity import best_by_csls, crowding
+from jodi.words.similarity import CSLS_NEIGHBOURS, best_by_csls, crowding, largest
 
 LEARNING_WORDS = 20_000
 _OPENING_WORDS = 4000
@@ -109,12 +109,19 @@ def self_learn(
     return Learned(dictionary, _MOST_ROUNDS * _STEPS_PER_ROUND, False)
 
 
-def agreement(src: Tensor, tgt: Tensor) -> float:
-    """The share of the most frequent words that are their own best match's best match."""
-    src, tgt = src[:LEARNING_WORDS], tgt[:LEARNING_WORDS]
-    forward, backward = induced(src, tgt).split([len(src), len(tgt)])
-    mutual = backward[forward[:, 1], 0] == forward[:, 0]
-    return float(mutual[: min(_JUDGED_WORDS, len(tgt))].float().mean())
+def sharpness(src: Tensor, tgt: Tensor) -> float:
+    """How far the frequent words' best matches stand out from their next ones, where a random rotation gives 1.
+
+    Closeness alone proves nothing: a failed mapping also lays one cloud of words over the other.
+    """
+    src, tgt = src[:_JUDGED_WORDS], tgt[:LEARNING_WORDS]
+    noise = torch.randn(src.shape[1], src.shape[1], generator=torch.Generator().manual_seed(0))
+
+    def lead(queries: Tensor) -> float:
+        best = largest(queries @ tgt.T, min(CSLS_NEIGHBOURS, len(tgt)))
+        return float((best[:, 0] - best.mean(1)).mean())
+
+    return lead(src) / max(lead(src @ torch.linalg.qr(noise)[0].to(src.device)), 1e-9)
 
 
 def _best_of_some(

@@ -54,14 +54,14 @@ def rank(queries: Tensor, sources: Tensor, targets: Tensor, hubs: Hubness, metho
 
 
 def _inverted_neighbours(queries: Tensor, sources: Tensor, targets: Tensor, top: int) -> Ranking:
-    """The cosine, less one for each source word that is nearer to the target than the query is."""
+    """The cosine on a scale from 0 to 1, less one for each source word that is nearer to the target."""
     best = Ranking(queries.new_empty(len(queries), 0), queries.new_empty(len(queries), 0, dtype=torch.long))
     size = block_rows(sources)
     with progress("Ranking", len(targets), "words") as bar:
         for start, cosines in zip(range(0, len(targets), size), cosine_blocks(targets, sources), strict=True):
             own = targets[start : start + size] @ queries.T
             # The slack keeps a query from outranking itself by a rounding error.
-            scores = (own.clamp(min=0) - _count_above(cosines, own + 1e-5)).T
+            scores = ((1 + own) / 2 - _count_above(cosines, own + 1e-5)).T
             rows = torch.arange(start, start + len(own), device=own.device).expand_as(scores)
             scores, places = torch.cat([best.scores, scores], 1).topk(min(top, start + len(own)))
             best = Ranking(scores, torch.cat([best.rows, rows], 1).gather(1, places))

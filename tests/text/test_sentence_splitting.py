@@ -1,0 +1,49 @@
+import textwrap
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from jodi.text.sentences import paragraphs, split_sentences
+from support import sample_pairs
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["वह घर गया।", "फिर सो गया |", "क्या तुम आओगे?", "नहीं॥"],
+        ["डॉ. ए.पी.जे. अब्दुल कलाम यहाँ आए थे।", "बच्चे खुश हैं.", "टी.वी. बंद है।"],
+        ["सब लोग आए I", "मेला लगा।"],
+        ["“क्यों?” उसने पूछा।", "उसने कहा, “चलो।”", "हम चल दिए।"],
+        ["Dr. P. V. Rao paid Rs. 2.5 lakh to Acme Ltd. in Jan. 2020.", "No.", "He left the U.S.", "The end!"],
+        ['"Is it late?" she asked.', '"It is."', "See notes.txt or www.example.org for more."],
+        ["1. Boil the water.", "2. Wait... then add tea."],
+        ["وہ گھر گیا۔", "کیا تم آؤ گے؟", "ہاں۔"],
+    ],
+)
+def test_sentences_come_back_as_typed(sentences):
+    assert list(split_sentences(" ".join(sentences))) == sentences
+
+
+def test_a_missing_space_does_not_hide_a_sentence():
+    assert list(split_sentences("It rained.Friends left.")) == ["It rained.", "Friends left."]
+    assert list(split_sentences("बारिश हुई |सब चले गए।")) == ["बारिश हुई |", "सब चले गए।"]
+
+
+@given(st.lists(st.sampled_from([*".!?।|\"'“” \n\tI1,)", "Dr", "Go", "on", "है", "ए"])).map("".join))
+def test_no_character_is_lost(text):
+    sentences = list(split_sentences(text))
+    assert "".join("".join(sentences).split()) == "".join(text.split()) and all(sentences)
+
+
+@pytest.mark.parametrize("side", [0, 1])
+@pytest.mark.parametrize("width", [50, 72, 100])
+def test_wrapped_text_gives_its_paragraphs(side, width):
+    texts = [" ".join(pair[side] for pair in sample_pairs()[start : start + 8]) for start in (100, 200, 300)]
+    wrapped = "\n\n".join(textwrap.fill(text, width, break_on_hyphens=False) for text in texts)
+    assert list(paragraphs(wrapped.splitlines())) == texts
+
+
+def test_unpunctuated_lines_stay_apart():
+    lines = [pair[0].rstrip(".?!") for pair in sample_pairs()[::10]]
+    assert list(paragraphs(lines)) == lines
