@@ -21,7 +21,7 @@ import numpy as np
 from jodi.corpus.pairs import read_pairs
 from jodi.corpus.sources import SAMPLE
 from jodi.filtering.commands import filter_corpus
-from jodi.filtering.verdicts import SentencePair, Verdict
+from jodi.scoring.verdicts import SentencePair, Verdict
 from jodi.text.words import Word
 
 if TYPE_CHECKING:

@@ -63,11 +63,16 @@ def _real_models(work: Path, run: str | None) -> dict[str, str | None]:
     if run:
         return {"classifier": load_model(run).model, "encoder": MINILM, "scorer": None}
     mbert = load_recipe("mbert").model
-    load_pretrained(AutoModelForSequenceClassification, mbert, id2label=LABELS).save_pretrained(
-        work / "mbert"
-    )
+    model = load_pretrained(AutoModelForSequenceClassification, mbert, id2label=LABELS)
+    _decisive(model).save_pretrained(work / "mbert")
     load_tokenizer(mbert).save_pretrained(work / "mbert")
     return {"classifier": str(work / "mbert"), "encoder": MINILM, "scorer": None}
+
+
+def _decisive(model: Any) -> Any:
+    """A trained model is sure of most pairs. An untrained head would have Jodi score every pair again in fp32."""
+    model.classifier.bias.data[1] = 5
+    return model
 
 
 def _random_models(work: Path, sentences: list[str]) -> dict[str, str | None]:
@@ -76,7 +81,10 @@ def _random_models(work: Path, sentences: list[str]) -> dict[str, str | None]:
     pieces.train_from_iterator(sentences, vocab_size=8000, show_progress=False)
     tokenizer = BertTokenizer(vocab=pieces.get_vocab(), do_lower_case=False, model_max_length=512)
     mbert = AutoModelForSequenceClassification.from_config(BertConfig(vocab_size=119_547, id2label=LABELS))
-    for name, model in (("mbert", mbert), ("minilm", AutoModel.from_config(BertConfig(**_MINILM_SIZES)))):
+    for name, model in (
+        ("mbert", _decisive(mbert)),
+        ("minilm", AutoModel.from_config(BertConfig(**_MINILM_SIZES))),
+    ):
         model.save_pretrained(work / name)
         tokenizer.save_pretrained(work / name)
     settings = shutil.copytree(builtin_folder(HINDI), work / "scorer") / "scorer.json"

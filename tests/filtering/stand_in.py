@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from jodi.filtering.commands import filter_corpus
-from jodi.filtering.verdicts import SentencePair, Verdict
+from jodi.scoring.verdicts import SentencePair, Verdict
 
 GOOD = "The tea is hot.\tचाय गरम है।"
 ALSO_GOOD = "Close the door.\tदरवाज़ा बंद करो।"

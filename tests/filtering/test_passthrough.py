@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from stand_in import ALSO_GOOD, BAD, BAD_REASON, GOOD, StandIn, numbered, text_of, written
 
 from jodi import JodiError, filter_corpus, score_corpus
-from jodi.filtering.verdicts import Verdict
+from jodi.scoring.verdicts import Verdict
 
 IN, OUT, REJECTED = Path("in.tsv"), Path("out.tsv"), Path("rejected.tsv")
 

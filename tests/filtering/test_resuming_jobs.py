@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from stand_in import GOOD, Killed, StandIn, numbered, text_of, written
 
 from jodi import JodiError, filter_corpus, score_corpus
-from jodi.filtering.verdicts import Verdict
+from jodi.scoring.verdicts import Verdict
 
 IN, OUT = Path("in.tsv"), Path("out.tsv")
 

@@ -2,7 +2,9 @@
 
 import logging
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from os import PathLike
 from pathlib import Path
 
 from jodi.corpus.formats import DATA_SUFFIXES, STANDARD_INPUT
@@ -23,6 +25,27 @@ class AlignedFiles:
 
 
 Source = str | Path | AlignedFiles
+Part = Path | AlignedFiles
+FileName = str | PathLike[str]
+
+
+def source_of(first: FileName, second: FileName | None = None) -> Source:
+    if second is None:
+        return first if isinstance(first, str) else Path(first)
+    return AlignedFiles(path_of(first), path_of(second))
+
+
+def listed(names: FileName | Sequence[FileName]) -> Sequence[FileName]:
+    return [names] if isinstance(names, str | PathLike) else names
+
+
+def path_of(name: FileName | None) -> Path:
+    """No name stands for `-`, the standard stream."""
+    return Path("-" if name is None else name).expanduser()
+
+
+def paths_of(parts: Sequence[Part]) -> list[Path]:
+    return [path for part in parts for path in ([part] if isinstance(part, Path) else [part.src, part.tgt])]
 
 
 def with_aligned(

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 from os import PathLike
 
+from jodi.corpus.sources import FileName, listed, path_of, source_of
 from jodi.errors import JodiError
 from jodi.filtering.destinations import Destination, kept_rows, rejected_rows, scored_rows
 from jodi.filtering.job import run_job
-from jodi.filtering.request import FileName, Request, listed, path_of, read_options, source_of
+from jodi.filtering.request import Request, read_options
 from jodi.filtering.selection import Top
 from jodi.filtering.summary import Summary
-from jodi.filtering.verdicts import Judge
+from jodi.scoring.verdicts import Judge
 
 
 def score_corpus(
@@ -77,7 +78,7 @@ def filter_corpus(
         threshold=threshold,
         top=None if keep_top is None else Top.parse(keep_top),
         deduplicate=not keep_duplicates,
-        exclude=[source_of(name, None) for name in listed(exclude)],
+        exclude=[source_of(name) for name in listed(exclude)],
         trust_stored=model is None and checks and not rescore,
         report=None if report is None else path_of(report),
         sample=sample,

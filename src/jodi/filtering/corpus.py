@@ -17,13 +17,11 @@ from jodi.corpus.columns import (
 from jodi.corpus.formats import estimate_rows
 from jodi.corpus.layout import Layout
 from jodi.corpus.pairs import MAX_CHARACTERS, header_of, open_part, refuse_unreadable, sentences_of
-from jodi.corpus.sources import AlignedFiles
+from jodi.corpus.sources import Part
 from jodi.corpus.table import BOM, Record, Table
 from jodi.filtering.stored import SCORE_NAMES, find_verdict_columns, stored_verdict
-from jodi.filtering.verdicts import Verdict
+from jodi.scoring.verdicts import Verdict
 from jodi.text.languages import ENGLISH, HINDI, LANGUAGES, find_language, language_named
-
-Part = Path | AlignedFiles
 
 
 class Row(NamedTuple):
@@ -117,10 +115,6 @@ class Corpus:
             if record.cells:
                 record = record._replace(cells=[None if at is None else record.cells[at] for at in places])
             yield row._replace(record=record, src=src, tgt=tgt)
-
-
-def paths_of(parts: Sequence[Part]) -> list[Path]:
-    return [path for part in parts for path in ([part] if isinstance(part, Path) else [part.src, part.tgt])]
 
 
 def _examined(part: Part, table: Table, options: ReadOptions) -> _File:

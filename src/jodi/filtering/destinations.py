@@ -8,7 +8,7 @@ from typing import Any
 from jodi.corpus.layout import Added, free_names
 from jodi.filtering.corpus import Corpus, Row
 from jodi.filtering.stored import SCORE_NAMES
-from jodi.filtering.verdicts import Verdict
+from jodi.scoring.verdicts import Verdict
 
 # The cells to add to a row, or None if the row does not belong in this output.
 Cells = Callable[[Row, Verdict], Sequence[Any] | None]

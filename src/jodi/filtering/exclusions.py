@@ -6,13 +6,13 @@ from pathlib import Path
 from jodi.corpus.columns import ReadOptions, find_columns
 from jodi.corpus.pairs import open_part, sentences_of
 from jodi.corpus.plain_text import text_lines
+from jodi.corpus.sources import Part, paths_of
 from jodi.corpus.table import (
     OneColumnError,
     Table,
     suffix_of,
 )
 from jodi.errors import JodiError
-from jodi.filtering.corpus import Part, paths_of
 from jodi.text.keys import sentence_hash
 
 _MEND = "Mend the row, so that its sentences can be excluded."

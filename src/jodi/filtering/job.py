@@ -12,11 +12,11 @@ from typing import TypeVar
 
 from jodi.corpus.formats import STANDARD_INPUT
 from jodi.corpus.outputs import check_outputs, open_outputs
-from jodi.corpus.sources import resolve
+from jodi.corpus.sources import paths_of, resolve
 from jodi.corpus.writers import writing
 from jodi.errors import JodiError
 from jodi.files import fingerprint, fingerprint_files
-from jodi.filtering.corpus import Corpus, Row, paths_of
+from jodi.filtering.corpus import Corpus, Row
 from jodi.filtering.exclusions import excluded_sentences
 from jodi.filtering.judging import Judged, model_verdicts, opening_sample, stored_verdicts
 from jodi.filtering.preview import Sample

@@ -15,7 +15,7 @@ import xxhash
 from filelock import FileLock, Timeout
 
 from jodi.errors import JodiError
-from jodi.filtering.verdicts import SentencePair, Verdict
+from jodi.scoring.verdicts import SentencePair, Verdict
 
 _FILE = "verdicts.jsonl"
 

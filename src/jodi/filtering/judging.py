@@ -7,7 +7,7 @@ from jodi.errors import JodiError
 from jodi.filtering.corpus import Row
 from jodi.filtering.journal import Journal
 from jodi.filtering.team import Team
-from jodi.filtering.verdicts import SentencePair, Verdict
+from jodi.scoring.verdicts import SentencePair, Verdict
 
 Judged = list[tuple[Row, Verdict]]
 _SAMPLE_PAIRS = 1000

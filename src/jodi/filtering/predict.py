@@ -4,11 +4,12 @@ import logging
 from collections.abc import Sequence
 from functools import partial
 
+from jodi.corpus.sources import FileName, path_of, source_of
 from jodi.filtering.destinations import Destination, labelled_rows
 from jodi.filtering.job import run_job
-from jodi.filtering.request import FileName, Request, path_of, read_options, source_of
+from jodi.filtering.request import Request, read_options
 from jodi.filtering.summary import Summary
-from jodi.filtering.verdicts import SentencePair, Verdict
+from jodi.scoring.verdicts import SentencePair, Verdict
 from jodi.text.scripts import dominant_script
 
 logger = logging.getLogger(__name__)

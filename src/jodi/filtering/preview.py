@@ -12,7 +12,7 @@ from jodi.filtering.judging import Judged, merged, pairs_of
 from jodi.filtering.screening import CHUNK_ROWS
 from jodi.filtering.summary import Summary
 from jodi.filtering.team import Team
-from jodi.filtering.verdicts import SentencePair, Verdict
+from jodi.scoring.verdicts import SentencePair, Verdict
 
 # A model's first call pays for setting it up, which the rest of a corpus would not.
 _WARM_UP_PAIRS = 4

@@ -1,21 +1,17 @@
 """Everything that a user asked of one job, checked before any work is done."""
 
-import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from jodi.corpus.columns import ReadOptions
-from jodi.corpus.outputs import STANDARD_OUTPUT
-from jodi.corpus.sources import AlignedFiles, Source
+from jodi.corpus.sources import Source
 from jodi.corpus.writers import check_formats
 from jodi.errors import JodiError
 from jodi.filtering.destinations import Destination
 from jodi.filtering.selection import Top
-from jodi.filtering.verdicts import Judge
+from jodi.scoring.verdicts import Judge
 from jodi.text.languages import find_language
-
-FileName = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -51,20 +47,6 @@ class Request:
         """Every file to be written, the main one first. A preview writes no rows."""
         tables = [] if self.sample else [path for each in self.destinations for path in each.paths]
         return tables + ([self.report] if self.report else [])
-
-
-def source_of(first: FileName, second: FileName | None) -> Source:
-    if second is None:
-        return first if isinstance(first, str) else Path(first)
-    return AlignedFiles(path_of(first), path_of(second))
-
-
-def listed(names: FileName | Sequence[FileName]) -> Sequence[FileName]:
-    return [names] if isinstance(names, str | os.PathLike) else names
-
-
-def path_of(name: FileName | None) -> Path:
-    return STANDARD_OUTPUT if name is None else Path(name).expanduser()
 
 
 def read_options(

@@ -8,7 +8,7 @@ from typing import Self
 
 from jodi.errors import JodiError
 from jodi.filtering.judging import Judged
-from jodi.filtering.verdicts import SCORE_STEPS, Verdict
+from jodi.scoring.verdicts import SCORE_STEPS, Verdict
 
 
 @dataclass(frozen=True)

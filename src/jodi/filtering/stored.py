@@ -5,7 +5,7 @@ import re
 from jodi.corpus.columns import peek
 from jodi.corpus.layout import cell_text
 from jodi.corpus.table import Record, Table
-from jodi.filtering.verdicts import Verdict
+from jodi.scoring.verdicts import Verdict
 
 SCORE_NAMES = ("score", "keep", "reason")
 _SCORE = re.compile(r"[01]\.\d{4}")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from jodi.corpus.layout import encodable
 from jodi.filtering.corpus import Corpus, Row
 from jodi.filtering.judging import Judged
-from jodi.filtering.verdicts import SCORE_STEPS, Verdict
+from jodi.scoring.verdicts import SCORE_STEPS, Verdict
 
 HISTOGRAM_BINS = 50
 _NEAR_THRESHOLD = 15

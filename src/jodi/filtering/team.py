@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from jodi.errors import JodiError
-from jodi.filtering.verdicts import Judge, SentencePair, Verdict
+from jodi.scoring.verdicts import Judge, SentencePair, Verdict
 
 T = TypeVar("T")
 _STOP = "stop"

@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 
 from jodi.corpus.formats import STANDARD_INPUT
 from jodi.corpus.outputs import is_stream
+from jodi.corpus.sources import Part
 from jodi.files import cache_folder, fingerprint
-from jodi.filtering.corpus import Part
 from jodi.filtering.journal import BusyError, Journal, open_journal
 
 

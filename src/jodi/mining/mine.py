@@ -11,15 +11,13 @@ from jodi.corpus.layout import Added
 from jodi.corpus.new_tables import write_table
 from jodi.corpus.outputs import check_outputs
 from jodi.corpus.plain_text import text_files
-from jodi.corpus.sources import resolve
+from jodi.corpus.sources import FileName, listed, path_of, paths_of, resolve, source_of
 from jodi.corpus.splits import Rows
 from jodi.corpus.writers import check_formats
 from jodi.encoding.sentences import MINILM
 from jodi.errors import JodiError
 from jodi.files import fingerprint
-from jodi.filtering.corpus import paths_of
 from jodi.filtering.exclusions import held_out_sentences
-from jodi.filtering.request import FileName, listed, path_of, source_of
 from jodi.mining.choice import PLAIN_THRESHOLDS, THRESHOLD, Scores, choose, confidence
 from jodi.mining.margins import Candidates
 from jodi.mining.miner import Miner, sample_pairs
@@ -80,7 +78,7 @@ def mine(
     """Write the pairs found, in source order. Each argument is the flag of the same name."""
     sources, target = (path_of(src), path_of(tgt)), path_of(output)
     files = [text_files(source) for source in sources]
-    test_sets = [part for name in listed(exclude) for part in resolve(source_of(name, None), language)]
+    test_sets = [part for name in listed(exclude) for part in resolve(source_of(name), language)]
     _check_request(sources, lines, threshold, has_unused_model=plain and model is not None)
     check_formats([target])
     check_outputs([target], [*files[0], *files[1], *paths_of(test_sets)])
@@ -95,7 +93,7 @@ def mine(
         sentences = first, second
         languages = [detect_language(own.sample(1000)) for own in sentences]
         codes = [found.short_code if found else "und" for found in languages]
-        scorer = None if plain else Scorer(model and str(model), language=language)
+        scorer = None if plain else Scorer(None if model is None else str(model), language=language)
         if scorer:
             scorer.prepare(sample_pairs(sentences))
 

@@ -9,13 +9,11 @@ from jodi.corpus.columns import ReadOptions
 from jodi.corpus.layout import Added
 from jodi.corpus.new_tables import write_table
 from jodi.corpus.outputs import check_outputs
-from jodi.corpus.sources import resolve
+from jodi.corpus.sources import FileName, path_of, paths_of, resolve, source_of
 from jodi.corpus.splits import Hashes, Rows
 from jodi.corpus.store import PairStore, describe_dropped
 from jodi.corpus.writers import check_formats
 from jodi.errors import JodiError
-from jodi.filtering.corpus import paths_of
-from jodi.filtering.request import FileName, path_of, source_of
 from jodi.text.identify import detect_language
 from jodi.text.languages import ENGLISH
 
@@ -39,9 +37,7 @@ def pivot(
 ) -> int:
     """Write one pair for each English sentence that both have, and return their number."""
     target = path_of(output)
-    parts = [
-        resolve(source_of(name, None), own) for name, own in zip((first, second), languages, strict=True)
-    ]
+    parts = [resolve(source_of(name), own) for name, own in zip((first, second), languages, strict=True)]
     check_formats([target])
     check_outputs([target], paths_of(parts[0] + parts[1]))
     src, tgt = (

@@ -6,8 +6,8 @@ from typing import Any
 
 from scipy.stats import binomtest
 
+from jodi.corpus.sources import FileName, path_of
 from jodi.files import write_json
-from jodi.filtering.request import FileName, path_of
 from jodi.report.document import Block, Heading, Number, Paragraph, Picture, Table, write_document
 from jodi.report.word_map import word_map
 from jodi.words.align import convergence_warning

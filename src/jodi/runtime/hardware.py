@@ -36,12 +36,12 @@ def inference_precision(device: torch.device, wanted: str = "auto") -> str:
     wanted = os.environ.get("JODI_PRECISION", "auto") if wanted == "auto" else wanted
     if wanted not in {"auto", "fp32", "bf16", "fp16", "int8"}:
         raise JodiError(f"JODI_PRECISION is {wanted}. Set it to auto, fp32, bf16, fp16 or int8.")
+    if wanted == "auto" and device.type == "cuda":
+        # Padding changes the rounding, and with it a row's score. fp16 is as fast as bf16, and eight times finer.
+        return "fp16"
     precision = choose_precision(device, wanted)
-    return (
-        "int8"
-        if (wanted, precision, device.type) == ("auto", "fp32", "cpu") and _cpu_has("avx512_vnni")
-        else precision
-    )
+    has_only_int8 = (wanted, precision, device.type) == ("auto", "fp32", "cpu") and _cpu_has("avx512_vnni")
+    return "int8" if has_only_int8 else precision
 
 
 def prefers_onednn(precision: str) -> bool:

@@ -12,7 +12,7 @@ import torch
 from numpy.typing import NDArray
 
 from jodi.corpus.pairs import Pair, ReadOptions, read_pairs
-from jodi.corpus.sources import Source
+from jodi.corpus.sources import FileName, listed, source_of
 from jodi.encoding.sentences import MINILM
 from jodi.encoding.tokens import WordEncoder
 from jodi.errors import JodiError
@@ -41,12 +41,12 @@ _USEFUL_CATCH_RATE = 0.9
 
 
 def fit_scorer(
-    sources: Sequence[Source],
+    sources: FileName | Sequence[FileName],
     output_dir: str | Path,
     *,
     encoder: str = MINILM,
     language: str | None = None,
-    lexicon_sources: Sequence[Source] = (),
+    lexicon_sources: FileName | Sequence[FileName] = (),
     max_rows: int = 10_000,
     keep_rate: float = 0.96,
     seed: int = 0,
@@ -63,7 +63,7 @@ def fit_scorer(
         raise JodiError(f"{folder} is a file. Give -o a folder.")
     given = find_language(language) if language else None
     options = ReadOptions(language=language)
-    rows = [row for row in read_pairs(sources, options) if row.label != 0]
+    rows = [row for row in read_pairs(map(source_of, listed(sources)), options) if row.label != 0]
     blocks = make_blocks(rows, max_rows=max(max_rows, 1))
     if (count := sum(len(block.pairs) for block in blocks)) < MIN_PAIRS:
         raise JodiError(
@@ -72,9 +72,10 @@ def fit_scorer(
         )
     indic = _indic_language(rows, given)
     logger.info("Fitting a scorer for %s on %s pairs.", indic.name, f"{count:,}")
-    extra = _lexicon_rows(read_pairs(lexicon_sources, options))
+    extra = _lexicon_rows(read_pairs(map(source_of, listed(lexicon_sources)), options))
     observations, lexicon = observe(blocks, extra, WordEncoder(encoder), indic, seed)
-    scorer = _learn(observations, encoder, indic, lexicon, keep_rate, seed)
+    name = str(Path(encoder).resolve()) if Path(encoder).is_dir() else encoder
+    scorer = _learn(observations, name, indic, lexicon, keep_rate, seed)
     scorer.save(folder)
     if scorer.measured["rejected"].get("shuffled", 1) < _USEFUL_CATCH_RATE:
         logger.warning(

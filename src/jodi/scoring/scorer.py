@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from jodi.corpus.pairs import MAX_CHARACTERS
 from jodi.errors import JodiError
@@ -16,6 +16,7 @@ from jodi.scoring.builtin import builtin_folder, refusal
 from jodi.scoring.checks import FORM_CHECKS, first_failure
 from jodi.scoring.fitted import ARRAYS_FILE, SETTINGS_FILE, FittedScorer, is_fitted_scorer
 from jodi.scoring.layout import detect_layout
+from jodi.scoring.verdicts import Verdict
 from jodi.text.languages import ENGLISH, HINDI, Language, find_language
 from jodi.text.words import has_words
 
@@ -29,14 +30,6 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _SAMPLE_ROWS = 2000
 _CHUNK_CHARACTERS = 150_000  # bounds the word vectors held at once
 _FAILED_CHECK = 0.05  # of the model's own threshold: the most that such a pair can score
-
-
-class Verdict(NamedTuple):
-    """``reason`` is empty for a kept pair, and otherwise ``category`` or ``category: detail``."""
-
-    score: float
-    keep: bool
-    reason: str
 
 
 class Scorer:

@@ -9,7 +9,7 @@ import numpy as np
 
 from jodi.encoding.tokens import EncodedSentence
 from jodi.scoring.analysis import Side, TextAnalysis
-from jodi.scoring.lexicon import Floats, Lexicon
+from jodi.scoring.lexicon import Floats, Ids, Lexicon
 from jodi.scoring.word_facts import Glossary, WordFacts
 from jodi.text.languages import ENGLISH, Language
 from jodi.text.names import find_capitalised
@@ -225,7 +225,7 @@ def _words_of(numbers: list[Number], side: Side) -> list[int]:
     ]
 
 
-def _opposites(words: WordFacts) -> Floats:
+def _opposites(words: WordFacts) -> Ids:
     """Three rows: a word's index, its pair, and the id of one of its opposites."""
     found = [
         (index, pair, opposite)

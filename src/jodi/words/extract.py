@@ -10,14 +10,12 @@ from jodi.corpus.columns import ReadOptions
 from jodi.corpus.layout import Added
 from jodi.corpus.new_tables import write_table
 from jodi.corpus.outputs import check_outputs
-from jodi.corpus.sources import resolve
+from jodi.corpus.sources import FileName, listed, path_of, paths_of, resolve, source_of
 from jodi.corpus.splits import Rows, distinct_rows, sample_rows
 from jodi.corpus.store import PairStore
 from jodi.corpus.writers import check_formats
 from jodi.encoding.sentences import MINILM
 from jodi.errors import JodiError
-from jodi.filtering.corpus import paths_of
-from jodi.filtering.request import FileName, listed, path_of, source_of
 from jodi.scoring.aligner import Aligner
 from jodi.text.keys import word_key
 from jodi.text.languages import ENGLISH
@@ -47,7 +45,7 @@ def extract_lexicon(
     target = path_of(output)
     if not 0 <= min_score <= 1 or (max_rows is not None and max_rows < 1):
         raise JodiError("--min-score is from 0 to 1, and --max-rows at least 1.")
-    parts = [part for name in listed(sources) for part in resolve(source_of(name, None), language)]
+    parts = [part for name in listed(sources) for part in resolve(source_of(name), language)]
     check_formats([target])
     check_outputs([target], paths_of(parts))
     store = PairStore.open(parts, ReadOptions(language, skip_broken_rows=skip_broken_rows))

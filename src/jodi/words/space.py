@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -127,11 +128,7 @@ class WordSpace:
         scripts = self.src.script, self.tgt.script
         backwards = np.array([scripts[0] != scripts[1] == dominant_script(word) for word in words], bool)
         answers = [
-            iter(
-                self._translate(
-                    [words[place] for place in np.flatnonzero(backwards == way)], top, method, way
-                )
-            )
+            iter(self._translate(list(compress(words, backwards == way)), top, method, way))
             for way in (False, True)
         ]
         return [next(answers[way]) for way in backwards.tolist()]

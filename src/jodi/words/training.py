@@ -13,11 +13,19 @@ from jodi.corpus.formats import DATA_SUFFIXES
 from jodi.corpus.outputs import check_outputs, open_outputs
 from jodi.corpus.pairs import read_pairs
 from jodi.corpus.plain_text import text_files, text_lines
-from jodi.corpus.sources import SAMPLE, is_hub_dataset, resolve, visible_files
+from jodi.corpus.sources import (
+    SAMPLE,
+    FileName,
+    is_hub_dataset,
+    listed,
+    path_of,
+    paths_of,
+    resolve,
+    source_of,
+    visible_files,
+)
 from jodi.corpus.table import suffix_of
 from jodi.errors import JodiError
-from jodi.filtering.corpus import paths_of
-from jodi.filtering.request import FileName, listed, path_of, source_of
 from jodi.progress import progress
 from jodi.text.keys import word_key
 from jodi.text.languages import ENGLISH, Language, find_language
@@ -102,7 +110,7 @@ def _files(source: FileName, side: Language | None) -> list[Path]:
     path = Path(source).expanduser()
     has_tables = path.is_dir() and any(suffix_of(file) in _TABLE_SUFFIXES for file in visible_files(path))
     if source == SAMPLE or has_tables or is_hub_dataset(str(source)):
-        files = paths_of(resolve(source_of(source, None), _indic(side)))
+        files = paths_of(resolve(source_of(source), _indic(side)))
     else:
         files = text_files(path)
     if side is None and any(suffix_of(file) in _TABLE_SUFFIXES for file in files):

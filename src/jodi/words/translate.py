@@ -10,9 +10,9 @@ from jodi.corpus.layout import Added
 from jodi.corpus.new_tables import write_table
 from jodi.corpus.outputs import check_outputs
 from jodi.corpus.plain_text import text_lines
+from jodi.corpus.sources import FileName, path_of
 from jodi.corpus.writers import check_formats
 from jodi.errors import JodiError
-from jodi.filtering.request import FileName, path_of
 from jodi.words.align import convergence_warning
 from jodi.words.space import FILES, Translation, WordSpace
 
@@ -48,6 +48,6 @@ def translate_words(
 
 def _rows(words: Sequence[str], ranked: list[list[Translation]]) -> Iterator[tuple[Any, ...]]:
     for word, best in zip(words, ranked, strict=True):
-        yield from [(word, rank, *translation) for rank, translation in enumerate(best, 1)] or [
-            (word, 0, "", None)
-        ]
+        yield from ((word, rank, *translation) for rank, translation in enumerate(best, 1))
+        if not best:
+            yield word, 0, "", None

@@ -9,6 +9,8 @@ SCORE_STEPS = 10_000
 
 
 class Verdict(NamedTuple):
+    """`reason` is empty for a kept pair, and otherwise `category` or `category: detail`."""
+
     score: float
     keep: bool
     reason: str
