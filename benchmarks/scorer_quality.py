@@ -16,7 +16,10 @@ import numpy as np
 
 from jodi.corpus.pairs import Pair, read_pairs
 from jodi.errors import JodiError
+from jodi.scoring.builtin import builtin_folder
+from jodi.scoring.layout import detect_layout
 from jodi.scoring.scorer import Scorer
+from jodi.text.languages import HINDI
 
 MISALIGNED_ROWS = 300
 
@@ -32,8 +35,9 @@ def measure(path: Path, model: str | None) -> None:
     try:
         scorer.prepare(pairs)
     except JodiError as error:
-        print(f"{path.name}: refused. {str(error).splitlines()[0]}\n")
-        return
+        print(f"{path.name}: refused. {str(error).splitlines()[0]}\nThe Hindi scorer, made to judge it:")
+        scorer = Scorer(builtin_folder(HINDI), language=detect_layout(pairs).language)
+        scorer.prepare(pairs)
     scorer.score(pairs[:1])  # loads the model
     start = time.perf_counter()
     verdicts = scorer.score(pairs)

@@ -11,8 +11,8 @@ from jodi.mining.sentences import Sentences
 Scores = NDArray[np.float64]
 
 # A logistic regression on `features`, from `benchmarks/mining_quality.py tune`.
-WEIGHTS = (1.0, 15.0, 2.0, -1.0)
-BIAS = -16.0
+WEIGHTS = (1.28, 13.96, 0.61, -1.92)
+BIAS = -15.57
 THRESHOLD = 0.5
 PLAIN_THRESHOLDS = {"documents": 0.75, "lines": 0.80}
 # A margin past this says that the sentences have no rivals, not that they match.

@@ -12,8 +12,6 @@ _NAME_PARTS = re.compile(r"[-_./ ]+")
 _NOT_A_NAME = {"txt", "text", "md", "gz", "src", "tgt"}
 # Of the shorter document's sentences, so many must match confidently.
 _LEAST_SHARED = 0.15
-# Among a few sentences, even unrelated ones have a high margin.
-_LEAST_COSINE = 0.6
 
 
 def pair_documents(sides: tuple[Side, Side]) -> list[DocumentPair]:
@@ -48,7 +46,6 @@ def _without_language(name: str) -> str:
 def _by_content(sides: tuple[Side, Side], numbers: list[list[int]]) -> dict[int, int]:
     src, tgt = (side.sentences for side in sides)
     matches = Comparison(sides, (src.rows_of(numbers[0]), tgt.rows_of(numbers[1]))).confident()
-    matches = matches[matches["cosine"] >= _LEAST_COSINE]
     votes = Counter(
         zip(src.documents_of(matches["src"]).tolist(), tgt.documents_of(matches["tgt"]).tolist(), strict=True)
     )

@@ -23,11 +23,11 @@ Candidates = NDArray[Any]
 NEIGHBOURS = 4
 CONFIDENT_MARGIN = 1.15
 _CANDIDATES_PER_SENTENCE = 3
-_LEAST_MARGIN = 0.98
+_LEAST_MARGIN = 0.95
 # A runner-up this far behind a sentence's best candidate is not worth verifying.
 _LARGEST_DEFICIT = 0.15
-# Stands in for the neighbours that a very short document lacks.
-_UNRELATED_COSINE = 0.3
+# A short document has no near neighbours, which would give even its unrelated sentences a high margin.
+_LEAST_CROWDING = 0.5
 
 
 class Side(NamedTuple):
@@ -96,5 +96,4 @@ def without_repeats(candidates: Candidates) -> Candidates:
 
 
 def _crowding(neighbours: Neighbours) -> Vectors:
-    lacking = NEIGHBOURS - neighbours.cosines.shape[1]
-    return ((neighbours.cosines.sum(1) + lacking * _UNRELATED_COSINE) / NEIGHBOURS).clip(min=0.05)
+    return (neighbours.cosines.sum(1) / NEIGHBOURS).clip(min=_LEAST_CROWDING)

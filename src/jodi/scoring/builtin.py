@@ -7,7 +7,7 @@ from jodi.text.languages import Language, find_language
 
 _FOLDER = Path(__file__).parent.parent / "data" / "scorer"
 # Gujarati has no scorer of its own: its words are looked up in Devanagari, in the Marathi one.
-_FOLDERS = {"hin": "hin", "mar": "mar", "nep": "nep", "urd": "urd", "guj": "mar"}
+_FOLDERS = {"hin": "hin", "mar": "mar", "urd": "urd", "guj": "mar"}
 
 
 def builtin_folder(language: Language) -> Path:
