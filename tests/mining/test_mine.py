@@ -146,7 +146,7 @@ def test_pivoting_gives_one_pair_for_each_shared_english_sentence(tmp_path):
         ("I am here.", "मैं इधर हूँ।"),
         ("No.", "नहीं।"),
     ]
-    marathi = [("मी इथे आहे.", "I am here."), ("तो जा म्हणाला.", "He said “go”."), ("हो.", "Yes.")]
+    marathi = [("मी इथे आहे.", "I am here."), ("तो जा म्हणाला.", "He said “go”."), ("नाही?", "No?")]
     corpora = write_pairs(tmp_path / "hi.tsv", hindi), write_pairs(tmp_path / "mr.tsv", marathi, ("mr", "en"))
     assert jodi.pivot(*corpora, output=tmp_path / "out.tsv") == 2
     assert [tuple(row.values()) for row in rows_of(tmp_path / "out.tsv")] == [

@@ -28,6 +28,7 @@ HOME = ("I am going home.", "मैं घर जा रहा हूँ।")
         ("They won in no time.", "वे देखते ही देखते जीत गए।"),
         ("It cost two and a half million.", "इसमें 25 लाख लगे।"),
         ("Lakhs and crores were spent.", "अरबों-खरबों खर्च हुए।"),
+        ("It was none other than the king.", "वह खुद राजा था।"),
         ("It is impossible.", "यह संभव नहीं है।"),
         ("She returned to India with Kavita.", "वह कविता के साथ भारत लौटी|"),
         ('Type "save all the open files".', '"save all the open files" टाइप करें।'),

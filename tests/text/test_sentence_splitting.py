@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from jodi.text.sentences import paragraphs, split_sentences
+from jodi.text.sentences import document_sentences, paragraphs, split_sentences
 from support import sample_pairs
 
 
@@ -42,6 +42,12 @@ def test_wrapped_text_gives_its_paragraphs(side, width):
     texts = [" ".join(pair[side] for pair in sample_pairs()[start : start + 8]) for start in (100, 200, 300)]
     wrapped = "\n\n".join(textwrap.fill(text, width, break_on_hyphens=False) for text in texts)
     assert list(paragraphs(wrapped.splitlines())) == texts
+
+
+def test_a_text_that_is_already_split_is_not_split_again():
+    lines = [f"This is line {number}." for number in range(150)] + ["Yes. It is."]
+    assert list(document_sentences(lines)) == lines
+    assert list(document_sentences(lines[-5:]))[-2:] == ["Yes.", "It is."]
 
 
 def test_unpunctuated_lines_stay_apart():

@@ -15,6 +15,7 @@ from jodi.corpus.store import PairStore, describe_dropped
 from jodi.corpus.writers import check_formats
 from jodi.errors import JodiError
 from jodi.text.identify import detect_language
+from jodi.text.keys import wording_hash
 from jodi.text.languages import ENGLISH
 
 logger = logging.getLogger(__name__)
@@ -71,7 +72,8 @@ def _corpus(name: FileName, store: PairStore) -> _Corpus:
     usable = np.flatnonzero((store.keys["label"] != 0) & (store.keys["src"] != store.keys["tgt"]))
     copies = np.flatnonzero((store.keys["label"] != 0) & (store.keys["src"] == store.keys["tgt"]))
     rows = np.concatenate([usable, copies])
-    english, firsts = np.unique(store.keys["src"][rows], return_index=True)
+    wordings = np.fromiter((wording_hash(store[row].src) for row in rows), np.uint64, len(rows))
+    english, firsts = np.unique(wordings, return_index=True)
     if store.dropped:
         logger.info("Left out of %s: %s.", name, describe_dropped(store.dropped))
     language = detect_language([pair.tgt for pair in sample])

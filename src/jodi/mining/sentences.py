@@ -17,7 +17,7 @@ from jodi.files import fingerprint, fingerprint_code, fingerprint_files
 from jodi.mining.workspace import Workspace
 from jodi.progress import progress
 from jodi.text.keys import sentence_hash
-from jodi.text.sentences import paragraphs, split_sentences
+from jodi.text.sentences import document_sentences
 from jodi.text.words import has_words
 
 logger = logging.getLogger(__name__)
@@ -90,7 +90,7 @@ def _rows(files: list[Path], lines: bool) -> Iterator[tuple[str, int, int, int]]
 def _texts(file: Path, lines: bool) -> Iterator[str]:
     if lines:
         return map(str.strip, text_lines(file))
-    return (sentence for text in paragraphs(text_lines(file)) for sentence in split_sentences(text))
+    return document_sentences(text_lines(file))
 
 
 def _write(path: Path, rows: Iterator[tuple[str, int, int, int]]) -> None:

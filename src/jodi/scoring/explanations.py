@@ -9,6 +9,7 @@ from jodi.scoring.faults import NO_DOUBT, SPAN_COST, Doubts, probability, span_g
 from jodi.scoring.lexicon import Floats
 from jodi.scoring.reasons import name_reason, negation_reason, number_reason, quoted
 from jodi.scoring.word_features import WordEvidence
+from jodi.text.function_words import is_function_word
 
 _MOSTLY_UNMATCHED = 0.5
 
@@ -59,5 +60,8 @@ def _explain_swap(fault: str, suspect: Suspect) -> str | None:
         return None
     if fault == "name" and suspect.doubts[1][column] < NO_DOUBT / 2:
         return name_reason(pair.english, row)
+    places = zip(pair.sides, (row, column), strict=True)
+    if any(is_function_word(side.words[index].folded, side.language.code) for side, index in places):
+        return name_reason(pair.english, row) if fault == "name" else None
     english, indic = quoted(pair.english, row), quoted(pair.indic, column)
     return f"{fault}: " + " / ".join(pair.in_user_order(english, indic))

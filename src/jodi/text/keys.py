@@ -10,6 +10,8 @@ _INVISIBLE = regex.compile(r"[\p{Cf}\ufe00-\ufe0f]")
 _NATIVE_DIGIT = regex.compile(r"[^\P{Nd}0-9]")
 # Vowel signs are marks, so they stay. So does what joins or signs digits: 2.5 is not 25, nor -5 5.
 _IGNORED = regex.compile(r"(?!(?<=\d)[.:/-]\d|(?<!\w)-\d)[^\p{L}\p{M}\p{N}\p{Sc}%]")
+_QUOTES = regex.compile(r"[\p{Quotation_Mark}`]")
+_DASHES = str.maketrans("‐–—", "---")
 
 
 def normalize(text: str) -> str:
@@ -28,6 +30,12 @@ def sentence_key(text: str) -> str:
     """The sentence without its letter case, punctuation and spacing."""
     normal = normalize(text).casefold()
     return _IGNORED.sub("", normal) or normal
+
+
+def wording_hash(text: str) -> int:
+    """Blind only to letter case, quotation marks, spacing and a final full stop. A question is not a statement."""
+    words = _QUOTES.sub("", normalize(text).casefold()).replace(" ", "").removesuffix(".")
+    return xxhash.xxh3_64_intdigest(words.translate(_DASHES).encode("utf-8", "surrogatepass"))
 
 
 def sentence_hash(text: str) -> int:

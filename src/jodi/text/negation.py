@@ -46,6 +46,7 @@ _PATTERNS = {
 _IDIOM_AFTER = folded_set("only just matter doubt sooner wonder केवल सिर्फ जाने صرف")
 _IDIOM_BEFORE = folded_set("or या वा किंवा یا")
 _IDIOMS = {("in", "no", "time"), ("within", "no", "time"), ("but", "not", "least")}
+_IDIOM_PAIRS = {("कम", "नहीं"), ("none", "other")}
 _PARTICLES = folded_set("न ना ના ન نا نہ ਨਾ")
 _IMPERATIVE_ENDINGS = ("ो", "ओ", "ना", "िए", "इए", "िये", "ें", "एं", "िएगा", "कर", "जा")
 
@@ -89,7 +90,10 @@ def _is_idiom(text: str, words: Sequence[Word], index: int) -> bool:
     following = text[word.end : word.end + 12].lstrip()
     if after in _IDIOM_AFTER or before in _IDIOM_BEFORE:
         return True
-    if (before, word.folded, after) in _IDIOMS or (before, word.folded) == ("कम", "नहीं"):
+    if (before, word.folded, after) in _IDIOMS or _IDIOM_PAIRS & {
+        (before, word.folded),
+        (word.folded, after),
+    }:
         return True
     if word.folded == "no":
         return after[:1].isdigit() and following.startswith(".")  # No. 10

@@ -9,7 +9,7 @@ import regex
 from jodi.text.words import folded_set, has_words
 
 _STOP = regex.compile(
-    r"""(?:(?:[.!?…।॥|۔؟]|(?<=[\u0900-\u0b7f]\ ?)I(?=\ [\u0900-\u0b7f]))\ ?)++
+    r"""(?:(?:[.!?…।॥|۔؟]|(?<=[\u0900-\u0b7f]\ ?)I(?=\ ?[\u0900-\u0b7f]))\ ?)++
     (?:(?:[”’)\]]|["'](?!\w))\ ?(?<!\ (?=["'])))*+""",
     regex.VERBOSE,
 )
@@ -34,6 +34,8 @@ _OPENERS = folded_set(
     "his her their our my its what how why yet now then today"
 )
 _LAYOUT_LINES = 2000
+_FEWEST_SPLIT_LINES = 100
+_ALREADY_SPLIT = 0.97
 
 
 def split_sentences(paragraph: str) -> Iterator[str]:
@@ -44,6 +46,16 @@ def split_sentences(paragraph: str) -> Iterator[str]:
             start = stop.end()
     if start < len(text):
         yield text[start:]
+
+
+def document_sentences(lines: Iterable[str]) -> Iterator[str]:
+    """A text that already has one sentence to nearly every line keeps its lines whole."""
+    texts = paragraphs(lines)
+    head = list(islice(texts, _LAYOUT_LINES))
+    single = sum(len(list(islice(split_sentences(text), 2))) == 1 for text in head)
+    if len(head) >= _FEWEST_SPLIT_LINES and single >= _ALREADY_SPLIT * len(head):
+        return (" ".join(text.split()) for text in chain(head, texts))
+    return (sentence for text in chain(head, texts) for sentence in split_sentences(text))
 
 
 def paragraphs(lines: Iterable[str]) -> Iterator[str]:
