@@ -3,16 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from itertools import chain
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from jodi.text.memo import remembered
 from jodi.text.sounds import likeness, sound_of
 from jodi.text.transliteration import to_devanagari
-from jodi.text.words import WORD_CACHE_SIZE, fold, split_words
+from jodi.text.words import fold, split_words
 
 Ids = NDArray[np.int64]
 Floats = NDArray[np.float32]
@@ -30,7 +30,7 @@ _SPELLED_OUT = 0.6
 _SIEVE_MASK = (1 << 20) - 1
 
 
-@lru_cache(maxsize=WORD_CACHE_SIZE)
+@remembered
 def stem(folded: str) -> str:
     """Cut a word to a key that its inflections share. Indic scripts share keys too."""
     ending = _ENGLISH_ENDING if folded.isascii() else _INDIC_ENDING
@@ -50,6 +50,9 @@ class Vocabulary:
         counts = Counter(chain.from_iterable(sentences))
         stems = sorted(key for key, count in counts.items() if count >= _MIN_WORD_COUNT)
         return cls(["", *stems], np.array([0, *(counts[key] for key in stems)], np.float32))
+
+    def id(self, stem: str) -> int:
+        return self._ids.get(stem, 0)
 
     def ids(self, stems: Sequence[str]) -> Ids:
         return np.array([self._ids.get(key, 0) for key in stems], np.int64)
@@ -121,7 +124,7 @@ class Lexicon:
 
     def is_translated(self, english: str) -> bool:
         """Tell an ordinary word (Friends, India) from a name, which is spelled out or not known."""
-        usual = self.usual_translation(self.vocabularies[0].ids([stem(fold(english))])[0])
+        usual = self.usual_translation(self.vocabularies[0].id(stem(fold(english))))
         return bool(usual) and likeness(sound_of(english), sound_of(usual)) < _SPELLED_OUT
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:

@@ -3,8 +3,8 @@
 Arrays have the pair as their last axis, so that numpy sums and compares whole batches in its inner loop.
 """
 
+from array import array
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,8 +14,9 @@ from jodi.scoring.lexicon import Floats, Ids, Lexicon, stem
 from jodi.text.contrasts import CONTRASTS, without_negative_prefix
 from jodi.text.function_words import is_function_word
 from jodi.text.languages import Language
+from jodi.text.memo import Memo
 from jodi.text.sounds import sound_of
-from jodi.text.words import WORD_CACHE_SIZE, fold, is_latin
+from jodi.text.words import fold, is_latin
 
 _FACTS = 9
 
@@ -26,15 +27,15 @@ class Glossary:
     def __init__(self, lexicon: Lexicon, side: int, language: Language) -> None:
         self.vocabulary, self.predictability = lexicon.vocabularies[side], lexicon.predictability[side]
         self._language, self._lexicon = language.code, lexicon
-        self.facts = lru_cache(WORD_CACHE_SIZE)(self._facts)
-        self.opposites = lru_cache(WORD_CACHE_SIZE)(self._opposites)
+        self.facts = Memo(self._facts)
+        self.opposites = Memo(self._opposites)
 
     def _facts(self, text: str) -> bytes:
         """As bytes, since joining those is the quickest way to build an array."""
         folded = fold(text)
         facts = [
-            self.vocabulary.ids([stem(folded)])[0],
-            bool(self.opposites(folded)),
+            self.vocabulary.id(stem(folded)),
+            bool(self.opposites[folded]),
             min(len(sound_of(text).skeleton), 8),
             text[0].isupper()
             and not is_function_word(folded, "eng")
@@ -45,12 +46,12 @@ class Glossary:
             text[0].isupper(),
             text.isupper(),
         ]
-        return np.array(facts, np.float32).tobytes()
+        return array("f", facts).tobytes()
 
     def _opposites(self, folded: str) -> list[int]:
         bare = without_negative_prefix(folded)
         stems = [stem(word) for word in CONTRASTS.get(folded, (bare,) if bare else ())]
-        return [known for known in self.vocabulary.ids(stems).tolist() if known]
+        return [known for known in map(self.vocabulary.id, stems) if known]
 
 
 class WordFacts:
@@ -60,7 +61,7 @@ class WordFacts:
         self.sides, self.glossary = sides, glossary
         self.lengths = np.array([len(side.words) for side in sides], np.float32)
         self.present: NDArray[np.bool_] = np.arange(self.lengths.max())[:, None] < self.lengths
-        facts = b"".join([glossary.facts(word.text) for side in sides for word in side.words])
+        facts = b"".join([glossary.facts[word.text] for side in sides for word in side.words])
         columns = self.padded(np.frombuffer(facts, np.float32).reshape(-1, _FACTS))
         self.ids: Ids = columns[0].astype(np.int64)
         self.has_opposite, self.shape = columns[1], columns[2:]

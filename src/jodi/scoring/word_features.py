@@ -16,7 +16,7 @@ from jodi.text.names import find_capitalised
 from jodi.text.numbers import Number
 
 _SHARPNESS = 15.0
-_BATCH_CELLS = 32_768  # a few such matrices fit in a core's cache
+_BATCH_CELLS = 65_536
 ABSENT = np.float32(-100)
 _START = attrgetter("start")
 
@@ -230,6 +230,6 @@ def _opposites(words: WordFacts) -> Ids:
     found = [
         (index, pair, opposite)
         for index, pair in np.argwhere(words.has_opposite).tolist()
-        for opposite in words.glossary.opposites(words.sides[pair].words[index].folded)
+        for opposite in words.glossary.opposites[words.sides[pair].words[index].folded]
     ]
     return np.array(found, np.int64).reshape(-1, 3).T

@@ -2,15 +2,15 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 import regex
 
 from jodi.text.function_words import FUNCTION_WORDS, LATIN_RIVALS
 from jodi.text.languages import ENGLISH, LANGUAGES, Language
+from jodi.text.memo import for_each_word
 from jodi.text.scripts import dominant_script
-from jodi.text.words import WORD_CACHE_SIZE, Word, folded_set, split_words
+from jodi.text.words import Word, folded_set, split_words
 
 _WEAK_CLUE = 0.4  # for endings that names have too
 _ENDINGS = (
@@ -70,14 +70,17 @@ def rival_language(words: Sequence[Word], expected: Language) -> str | None:
     neighbours = _NEIGHBOURS.get(expected.script, ())
     if expected.name not in neighbours:
         return None
-    if not any(_is_rival_clue(word.folded, expected.script, expected.name) for word in words):
+    weights, clue_of = _rival_weight(expected.script, expected.name), _clue(expected.script)
+    if sum([weights[word.folded] for word in words]) < (
+        _DECISIVE_LEAD_OVER_ENGLISH if expected == ENGLISH else 1
+    ):
         return None
     # Capitals mark names and titles (Los Angeles, Le Monde), which are the same in any language.
     clues = [
         clue
         for word in words
         if not word.text[0].isupper() or word.folded in FUNCTION_WORDS["eng"]
-        if (clue := _clue(word.folded, expected.script)) is not None
+        if (clue := clue_of[word.folded]) is not None
     ]
     support: dict[str, float] = {}
     for clue in clues:
@@ -99,13 +102,13 @@ class _Clue(NamedTuple):
     weight: float
 
 
-@lru_cache(maxsize=WORD_CACHE_SIZE)
-def _is_rival_clue(folded: str, script: str, expected: str) -> bool:
-    clue = _clue(folded, script)
-    return clue is not None and expected not in clue.languages
+@for_each_word
+def _rival_weight(folded: str, script: str, expected: str) -> float:
+    clue = _clue(script)[folded]
+    return clue.weight if clue is not None and expected not in clue.languages else 0
 
 
-@lru_cache(maxsize=WORD_CACHE_SIZE)
+@for_each_word
 def _clue(folded: str, script: str) -> _Clue | None:
     neighbours = _NEIGHBOURS[script]
     if listed := tuple(name for name in neighbours if folded in _MARKERS[name]):

@@ -1,12 +1,12 @@
 """Words that negate a sentence, outright or by their meaning."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import regex
 
-from jodi.text.words import WORD_CACHE_SIZE, Word, folded_set
+from jodi.text.memo import for_each_word
+from jodi.text.words import Word, folded_set
 
 # The patterns match whole folded words, so they are written without the nukta.
 _OUTRIGHT = {
@@ -65,15 +65,15 @@ def knows_negation(language: str) -> bool:
 
 def find_negations(text: str, words: Sequence[Word], language: str) -> Negations:
     """Find the negators among the ``words`` of ``text``."""
-    found = Negations([], [])
+    found, strengths = Negations([], []), _strength(language)
     for index, word in enumerate(words):
-        if strength := _strength(word.folded, language):
+        if strength := strengths[word.folded]:
             is_outright = strength == "outright" and not _is_idiom(text, words, index)
             (found.outright if is_outright else found.implied).append(index)
     return found
 
 
-@lru_cache(maxsize=WORD_CACHE_SIZE)
+@for_each_word
 def _strength(folded: str, language: str) -> Literal["outright", "implied"] | None:
     if language not in _PATTERNS:
         return None

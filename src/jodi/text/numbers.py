@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from jodi.text.memo import for_each_word
 from jodi.text.number_words import NumberWord, number_word
-from jodi.text.words import WORD_CACHE_SIZE, Word, folded_set
+from jodi.text.words import Word, folded_set
 
 _NUMERAL = re.compile(r"[0-9]+(?:[.,][0-9]+)*")
 _ONE_VALUE = re.compile(r"([0-9]+|[0-9]{1,3}(,[0-9]{2,3})*,[0-9]{3})(\.[0-9]+)?")
@@ -20,6 +20,7 @@ _RANGE_WORDS = folded_set("to and or से या और ते देखि �
 _COLLECTIVE_UNITS = {"decades": 10, "दशक": 10, "दशकों": 10, "dozen": 12, "दर्जन": 12}
 _ALSO_GIVE = folded_set("दो دو ਦੋ")  # at the end of a clause: मुझे जाने दो।
 _LONGEST_VALUE = 15  # digits that a float holds exactly
+_number_words = for_each_word(number_word)
 
 
 @dataclass
@@ -45,8 +46,8 @@ class NumberDifference(NamedTuple):
 def find_numbers(text: str, words: Sequence[Word], language: str) -> list[Number]:
     """Return the numbers among the ``words`` of ``text``; ``language`` is a code such as "hin"."""
     numbers: list[Number] = []
-    unread = 0
-    for index in [index for index, word in enumerate(words) if _is_numeric(word.folded, language)]:
+    unread, is_numeric = 0, _is_numeric(language)
+    for index in [index for index, word in enumerate(words) if is_numeric[word.folded]]:
         if index < unread:
             continue
         if _term(words[index].folded, language) is None:
@@ -93,17 +94,16 @@ def _absent(numbers: list[Number], others: Sequence[Number]) -> list[Number]:
     return [number for number in numbers if number.value not in values]
 
 
-@lru_cache(maxsize=WORD_CACHE_SIZE)
+@for_each_word
 def _is_numeric(folded: str, language: str) -> bool:
     return bool(_NUMERAL.search(folded) or _term(folded, language))
 
 
-@lru_cache(maxsize=WORD_CACHE_SIZE)
 def _term(folded: str, language: str) -> NumberWord | None:
     if folded[:1].isdigit():
         is_value = _ONE_VALUE.fullmatch(folded) and len(folded) <= _LONGEST_VALUE
         return NumberWord(float(folded.replace(",", "")), "count") if is_value else None
-    return number_word(folded, language)
+    return _number_words(language)[folded]
 
 
 def _read_phrase(text: str, words: Sequence[Word], start: int, language: str) -> tuple[Number, int]:
@@ -154,7 +154,7 @@ def _read_phrase(text: str, words: Sequence[Word], start: int, language: str) ->
     opening = _term(phrase[0].folded, language)
     # Several scales and no count are a manner of speaking: lakhs and crores.
     loose = opening is not None and opening.role != "count" and len(phrase) == 1
-    loose = loose or all(_is_scale_or_and(word, language) for word in phrase)
+    loose = loose or (not in_digits and all(_is_scale_or_and(word, language) for word in phrase))
     number = Number(_exact(value), phrase[0], phrase[-1], in_digits, loose, scale=scale)
     if groups and count is not None:
         number.readings |= {_exact(sum(groups)), count}  # two numbers that merely stand together

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from string import ascii_lowercase
 from typing import NamedTuple
 
@@ -11,8 +10,9 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import Indel
 from rapidfuzz.process import cdist
 
+from jodi.text.memo import remembered
 from jodi.text.transliteration import SCRIPT_BLOCKS, rough_latin
-from jodi.text.words import WORD_CACHE_SIZE, Word, fold, is_latin
+from jodi.text.words import Word, fold, is_latin
 
 _ALPHABET = "e bi si di i ef ji ech ai je ke el em en o pi kyu ar es ti yu vi dablyu eks vai jed"
 _LETTER_NAMES = dict(zip(ascii_lowercase, _ALPHABET.split(), strict=True))
@@ -75,10 +75,12 @@ def has_sounds(script: str) -> bool:
     return script in SCRIPT_BLOCKS or script == "Arabic"
 
 
-@lru_cache(maxsize=WORD_CACHE_SIZE)
+@remembered
 def sound_of(word: str) -> Sound:
     """Return the sound of a word in any supported script."""
     folded = fold(word)
+    if folded.isdecimal():
+        return Sound(folded, folded)
     if folded in _IRREGULAR_ENGLISH:
         return _sound(_IRREGULAR_ENGLISH[folded])
     return _sound(_apply(_ENGLISH_SPELLING, folded) if is_latin(word) else rough_latin(folded))
@@ -100,7 +102,7 @@ def sound_similarity(english: Sequence[Word], other: Sequence[Word]) -> NDArray[
         return np.zeros((len(english), len(other)), dtype=np.float32)
     rows = [sound_of(word.text) for word in english]
     columns = [sound_of(word.text) for word in other]
-    acronyms = [index for index, word in enumerate(english) if _is_acronym(word.text)]
+    acronyms = [index for index, word in enumerate(english) if word.text[0] < "a" and _is_acronym(word.text)]
     similarity = _similarity(rows + [_letter_sounds(english[index].folded) for index in acronyms], columns)
     for spelled_out, index in enumerate(acronyms, len(rows)):
         np.maximum(similarity[index], similarity[spelled_out], out=similarity[index])
@@ -114,7 +116,7 @@ def _credit_compounds(similarity: NDArray[np.float32], wholes: list[Sound], halv
     """Where a word's best match is only half of it, and a neighbour completes it, give both that score."""
     best = zip(wholes, similarity.argmax(1).tolist(), similarity.max(1).tolist(), strict=True)
     for row, (whole, column, score) in enumerate(best):
-        if not 0.5 <= score < 0.9 or len(whole.spelling) < max(6, len(halves[column].spelling) + 2):
+        if not 0.5 <= score < 0.9 or (length := len(whole[0])) < 6 or length < len(halves[column][0]) + 2:
             continue
         for start in range(max(column - 1, 0), min(column + 1, len(halves) - 1)):
             first, second = halves[start : start + 2]
@@ -135,7 +137,7 @@ def _is_acronym(word: str) -> bool:
     return len(word) <= _LONGEST_ACRONYM and word.removesuffix("s").isupper()
 
 
-@lru_cache(maxsize=WORD_CACHE_SIZE)
+@remembered
 def _letter_sounds(acronym: str) -> Sound:
     return _sound("".join(_LETTER_NAMES.get(letter, letter) for letter in acronym))
 

@@ -2,13 +2,13 @@
 
 import unicodedata
 from collections.abc import Callable, Iterable
-from functools import lru_cache, partial
+from functools import partial
 from itertools import accumulate
 from typing import Any, NamedTuple
 
 import regex
 
-WORD_CACHE_SIZE = 1 << 17
+from jodi.text.memo import remembered
 
 # Vowel signs and joiners stay inside a word, as do the separators of 1,00,000 and 2.5.
 _WORD = regex.compile(
@@ -52,7 +52,7 @@ def has_words(text: str) -> bool:
     return _WORD.search(text) is not None
 
 
-@lru_cache(maxsize=WORD_CACHE_SIZE)
+@remembered
 def fold(word: str) -> str:
     """Lower-case ``word``, write its digits in ASCII and drop the marks that typists vary on."""
     if word.isascii():
@@ -67,7 +67,7 @@ def folded_set(words: str) -> frozenset[str]:
     return frozenset(fold(word) for word in words.split())
 
 
-@lru_cache(maxsize=WORD_CACHE_SIZE)
+@remembered
 def is_latin(word: str) -> bool:
     """Tell whether ``word`` starts with a Latin letter."""
     return _LATIN.match(word) is not None
