@@ -59,16 +59,16 @@ def test_documents_pair_by_name_or_content_and_joined_sentences_are_found(tmp_pa
     write_text(
         tmp_path / "hi/speech-1.txt", [*(p[1] for p in named[:6]), joined, *(p[1] for p in named[8:])], " "
     )
-    for side, folder, names in ((0, "en", "ab"), (1, "hi", "yx")):
+    for side, folder, names in ((0, "en", "ab"), (1, "hi", "ba")):
         write_text(tmp_path / folder / f"{names[0]}.txt", [pair[side] for pair in renamed], " ")
         write_text(tmp_path / folder / f"{names[1]}.txt", [pair[side] for pair in alone[side::2]], " ")
     jodi.mine(tmp_path / "hi", tmp_path / "en", output=tmp_path / "out.tsv")
     rows = rows_of(tmp_path / "out.tsv")
     documents = {(row["src_document"], row["tgt_document"]) for row in rows}
-    assert documents == {("speech-1.txt", "Speech_1.en.txt"), ("y.txt", "a.txt")}
+    assert documents == {("speech-1.txt", "Speech_1.en.txt"), ("b.txt", "a.txt")}
     two_to_one = f"{named[6][0]} {named[7][0]}", joined
     assert {(row["tgt"], row["src"]) for row in rows} - set(PAIRS) == {two_to_one} and len(rows) >= 23
-    assert "no partner: x.txt" in caplog.text
+    assert "no partner: a.txt" in caplog.text
 
 
 @pytest.mark.real_model

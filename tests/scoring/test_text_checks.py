@@ -5,13 +5,20 @@ import pytest
 from jodi.errors import JodiError
 from jodi.scoring.analysis import TextAnalysis
 from jodi.scoring.builtin import builtin_folder
-from jodi.scoring.checks import FORM_CHECKS, check_names, check_negation, check_numbers, first_failure
+from jodi.scoring.checks import (
+    FACT_CHECKS,
+    FORM_CHECKS,
+    check_names,
+    check_negation,
+    check_numbers,
+    first_failure,
+)
 from jodi.scoring.fitted import FittedScorer
 from jodi.scoring.layout import detect_layout
 from jodi.text.languages import HINDI
 
 LEXICON = FittedScorer.load(builtin_folder(HINDI)).lexicon
-CHECKS = (*FORM_CHECKS, check_numbers, check_negation, partial(check_names, lexicon=LEXICON))
+CHECKS = (*FORM_CHECKS, *FACT_CHECKS, check_numbers, check_negation, partial(check_names, lexicon=LEXICON))
 HOME = ("I am going home.", "मैं घर जा रहा हूँ।")
 
 
@@ -29,6 +36,8 @@ HOME = ("I am going home.", "मैं घर जा रहा हूँ।")
         ("It cost two and a half million.", "इसमें 25 लाख लगे।"),
         ("Lakhs and crores were spent.", "अरबों-खरबों खर्च हुए।"),
         ("It was none other than the king.", "वह खुद राजा था।"),
+        ("Wait here until I come back.", "जब तक मैं वापस नहीं आता, यहीं रुको।"),
+        ("We paid $5 for 5 days in May.", "हमने मई में 5 दिन के 5 डॉलर दिए।"),
         ("It is impossible.", "यह संभव नहीं है।"),
         ("She returned to India with Kavita.", "वह कविता के साथ भारत लौटी|"),
         ('Type "save all the open files".', '"save all the open files" टाइप करें।'),
@@ -52,6 +61,11 @@ def test_ordinary_text_passes(pair: tuple[str, str]) -> None:
             ("He left as the shop was shut.", "वह गया as the shop was shut"),
             'untranslated: "as the shop was shut"',
         ),
+        (("It cost 5 million.", "इसमें 5 करोड़ लगे।"), "number: 5 million / 5 करोड़"),
+        (("Walk 12 km.", "12 मीटर चलो।"), 'unit: "km" / "मीटर"'),
+        (("It cost $40.", "इसमें 40 रुपये लगे।"), 'unit: "$" / "रुपये"'),
+        (("Come at 6 am.", "शाम 6 बजे आओ।"), 'unit: "am" / "शाम"'),
+        (("Turn left on Monday.", "सोमवार को दाएँ मुड़ो।"), 'word: "left" / "दाएँ"'),
         (("We need 250 bricks.", "हमें 205 ईंटें चाहिए।"), "number: 250 / 205"),
         ((HOME[0], "मैं घर नहीं जा रहा हूँ।"), 'negation: "नहीं" only in tgt'),
         (("I met Bhupendra.", "मैं सलीम से मिला।"), 'name: "Bhupendra" only in src'),

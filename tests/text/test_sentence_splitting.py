@@ -17,6 +17,10 @@ from support import sample_pairs
         ["“क्यों?” उसने पूछा।", "उसने कहा, “चलो।”", "हम चल दिए।"],
         ["Dr. P. V. Rao paid Rs. 2.5 lakh to Acme Ltd. in Jan. 2020.", "No.", "He left the U.S.", "The end!"],
         ['"Is it late?" she asked.', '"It is."', "See notes.txt or www.example.org for more."],
+        ["Delhi is the capital.[1]", "It is large.[2][3]", "She has a Ph.D. from www.India.Gov.in today."],
+        ["the rain came.", "the farmers were happy."],
+        ["बारिश देर से आई.", "किसान परेशान हो गए.", "उ.प्र. सरकार ने बी.एससी. की फ़ीस घटाई."],
+        ["चरण I में 50 लोग थे।[4]", "श्रीमती. पी. राव ने टाटा प्रा. लि. छोड़ी।"],
         ["1. Boil the water.", "2. Wait... then add tea."],
         ["وہ گھر گیا۔", "کیا تم آؤ گے؟", "ہاں۔"],
     ],
@@ -41,7 +45,8 @@ def test_no_character_is_lost(text):
 def test_wrapped_text_gives_its_paragraphs(side, width):
     texts = [" ".join(pair[side] for pair in sample_pairs()[start : start + 8]) for start in (100, 200, 300)]
     wrapped = "\n\n".join(textwrap.fill(text, width, break_on_hyphens=False) for text in texts)
-    assert list(paragraphs(wrapped.splitlines())) == texts
+    link = "Source: https://example.org/" + "long/" * 30
+    assert list(paragraphs([*wrapped.splitlines(), "", link])) == [*texts, link]
 
 
 def test_a_text_that_is_already_split_is_not_split_again():
@@ -52,4 +57,9 @@ def test_a_text_that_is_already_split_is_not_split_again():
 
 def test_unpunctuated_lines_stay_apart():
     lines = [pair[0].rstrip(".?!") for pair in sample_pairs()[::10]]
-    assert list(paragraphs(lines)) == lines
+    titles = [
+        "Farmers wait for rain in the north",
+        "Schools open again after the break",
+        "Onion prices fall for a third week",
+    ]
+    assert list(paragraphs(lines)) == lines and list(paragraphs(titles)) == titles

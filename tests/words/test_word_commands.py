@@ -62,6 +62,9 @@ def test_evaluate_counts_seeds_unknown_words_and_identical_strings_apart(aligned
     "text",
     [
         "cat बिल्ली\nnew नया\n",
+        "English Hindi\ncat बिल्ली\nnew नया\n",
+        "Word,Meaning\ncat,बिल्ली\nnew,नया\n",
+        "cat\tबिल्ली\tnoun\nnew\tनया\tadjective\n",
         "\ufeffcat\tबिल्ली\r\n\r\nnew\tनया",
         "My list\nEnglish,Hindi\ncat,बिल्ली\nnew,नया\n",
         "cat\tबिल्ली\nnew  नया\ncat\tबिल्ली\n",
@@ -110,6 +113,14 @@ def test_trained_vectors_keep_vowel_signs_and_build_unknown_words(tmp_path):
     assert (len(built), unknown) == (3, [])
     with pytest.raises(jodi.JodiError, match="--language"):
         jodi.train_vectors(SAMPLE, tmp_path / "both.vec")
+
+
+def test_a_language_is_picked_out_of_plain_text_too(tmp_path):
+    (tmp_path / "train.en").write_text("water flows\n" * 5)
+    (tmp_path / "train.mr").write_text("पाणी वाहते\n" * 5, encoding="utf-8")
+    (tmp_path / "pairs.txt").write_text("water flows\tपानी बहता\n" * 5, encoding="utf-8")
+    jodi.train_vectors(tmp_path, tmp_path / "hi.vec", language="hi", dimensions=4, epochs=1)
+    assert set(read_vectors(tmp_path / "hi.vec").words) == {"पानी", "बहता"}
 
 
 @pytest.mark.real_model

@@ -32,6 +32,10 @@ def text_lines(path: Path) -> Iterator[str]:
     for number, line in enumerate(split_bom(lines)[1], 1):
         if is_undecodable(line):
             raise JodiError(f"{name}, line {number}: {NOT_UTF8}. {SAVE_AS_UTF8}")
+        if number == 1 and not line.endswith("\n") and "\r" in line.strip():
+            raise JodiError(
+                f"{name}, line 1: lines end with a bare CR. Save the file with LF or CRLF endings."
+            )
         yield line
 
 

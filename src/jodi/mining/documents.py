@@ -28,9 +28,17 @@ def pair_documents(sides: tuple[Side, Side]) -> list[DocumentPair]:
             for number in numbers:
                 named[key(sides[side].sentences.documents[number])][side].append(number)
         pairs |= {src[0]: tgt[0] for src, tgt in named.values() if len(src) == len(tgt) == 1}
+    # Two sites may number their pages independently, so a name holds only until content says otherwise.
+    doubtful = {
+        first: second for first, second in pairs.items() if not _by_content(sides, [[first], [second]])
+    }
+    pairs = dict(pairs.items() - doubtful.items())
     if all(rest := _unpaired(filled, pairs)):
         pairs |= _by_content(sides, rest)
-    return sorted(pairs.items())
+    taken = set(pairs.values())
+    return sorted(
+        ({first: second for first, second in doubtful.items() if second not in taken} | pairs).items()
+    )
 
 
 def _unpaired(filled: list[list[int]], pairs: dict[int, int]) -> list[list[int]]:

@@ -93,6 +93,8 @@ def mine(
         sentences = first, second
         languages = [detect_language(own.sample(1000)) for own in sentences]
         codes = [found.short_code if found else "und" for found in languages]
+        if codes == ["en", "en"]:
+            raise JodiError(f"{src} and {tgt} both look like English. One must be in an Indic script.")
         scorer = None if plain else Scorer(None if model is None else str(model), language=language)
         if scorer:
             scorer.prepare(sample_pairs(sentences))

@@ -12,12 +12,14 @@ from jodi.scoring.reasons import name_reason, negation_reason, number_reason, qu
 from jodi.text.function_words import is_function_word
 from jodi.text.identify import first_language_of, rival_language
 from jodi.text.keys import sentence_key
+from jodi.text.languages import HINDI
 from jodi.text.names import find_capitalised
 from jodi.text.negation import knows_negation
 from jodi.text.number_words import knows_number_words
 from jodi.text.repetition import find_loop, is_unnatural
 from jodi.text.scripts import is_plainly_in, script_counts
 from jodi.text.sounds import has_sounds
+from jodi.text.terms import swapped_terms, unit_of
 from jodi.text.words import is_latin
 
 Check = Callable[[TextAnalysis], str | None]
@@ -134,6 +136,43 @@ def check_numbers(pair: TextAnalysis) -> str | None:
     return number_reason(pair) if (english and indic) or lone_digits else None
 
 
+def check_scale(pair: TextAnalysis) -> str | None:
+    """A million turned into a lakh or a crore."""
+    english, indic = pair.numbers
+    is_scaled = any(number.scale > 1 for number in english) and any(number.scale > 1 for number in indic)
+    return number_reason(pair) if is_scaled else None
+
+
+def check_units(pair: TextAnalysis) -> str | None:
+    """The same number, counting kilometres on one side and metres on the other."""
+    if pair.indic.language != HINDI or not pair.english.numbers or not pair.indic.numbers:
+        return None
+    english, indic = (_units_by_value(side) for side in pair.sides)
+    for value in english.keys() & indic.keys():
+        if None not in english[value] | indic[value] and english[value].keys().isdisjoint(indic[value]):
+            typed = (f'"{next(iter(units[value].values()))}"' for units in (english, indic))
+            return "unit: " + " / ".join(pair.in_user_order(*typed))
+    return None
+
+
+def _units_by_value(side: Side) -> dict[float, dict[object, str]]:
+    units: dict[float, dict[object, str]] = {}
+    for number in side.numbers:
+        if not number.loose:
+            unit, typed = unit_of(number, side.text, side.words) or (None, "")
+            units.setdefault(number.value, {})[unit] = typed
+    return units
+
+
+def check_terms(pair: TextAnalysis) -> str | None:
+    english, indic = pair.sides
+    # "Not guilty" may be "innocent".
+    if indic.language != HINDI or len(english.negations.outright) != len(indic.negations.outright):
+        return None
+    places = swapped_terms(english.words, indic.words)
+    return places and "word: " + " / ".join(pair.in_user_order(*map(quoted, pair.sides, places)))
+
+
 def check_negation(pair: TextAnalysis) -> str | None:
     for side, other in (pair.sides, pair.sides[::-1]) if knows_negation(pair.indic.language.code) else ():
         if side.negations.outright and not other.negations.outright and not other.negations.implied:
@@ -166,3 +205,5 @@ def check_names(pair: TextAnalysis, lexicon: Lexicon) -> str | None:
 FORM_CHECKS: tuple[Check, ...] = (
     check_copy, check_language, check_untranslated, check_transliterated, check_repetition,
 )  # fmt: skip
+# Errors of machine translation that leave two sentences nearly the same to an encoder.
+FACT_CHECKS: tuple[Check, ...] = (check_scale, check_units, check_terms)

@@ -10,7 +10,7 @@ import regex
 
 from jodi.encoding.tokens import WordEncoder
 from jodi.scoring.analysis import TextAnalysis
-from jodi.scoring.checks import Check, check_names, check_negation, check_numbers
+from jodi.scoring.checks import FACT_CHECKS, Check, check_names, check_negation, check_numbers
 from jodi.scoring.explanations import Suspect, explain
 from jodi.scoring.faults import (
     CHECKED_FAULTS,
@@ -51,10 +51,9 @@ class Judge(Protocol):
 class AlignmentJudge:
     """Looks for words without a counterpart, and weighs them with the text rules' findings."""
 
-    checks: Sequence[Check] = ()
-
     def __init__(self, fitted: FittedScorer, language: Language, *, checks: bool) -> None:
         self.threshold = fitted.threshold
+        self.checks: Sequence[Check] = FACT_CHECKS if checks else ()
         self._fitted = fitted
         self._encoder = WordEncoder(fitted.encoder)
         self._comparer = WordComparer(fitted.lexicon, language)
@@ -87,7 +86,7 @@ class ClassifierJudge:
     ) -> None:
         self.threshold = threshold
         names: Check = partial(check_names, lexicon=lexicon)
-        self.checks: Sequence[Check] = (check_numbers, check_negation, names) if checks else ()
+        self.checks: Sequence[Check] = (*FACT_CHECKS, check_numbers, check_negation, names) if checks else ()
         self._classifier = classifier
 
     def judge(self, pairs: Sequence[TextAnalysis], explain_below: float) -> list[Opinion]:

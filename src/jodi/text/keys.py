@@ -11,9 +11,9 @@ _INVISIBLE = regex.compile(r"[\p{Cf}\ufe00-\ufe0f]")
 _NATIVE_DIGIT = regex.compile(r"[^\P{Nd}0-9]")
 # Vowel signs are marks, so they stay. So does what joins or signs digits: 2.5 is not 25, nor -5 5.
 _IGNORED = regex.compile(r"[^\p{L}\p{M}\p{N}\p{Sc}%](?!(?<=\d[.:/-]|(?<!\w)-)\d)")
-_QUOTES = regex.compile(r"[\p{Quotation_Mark}`]")
+_QUOTES = regex.compile(r"(?!(?<=\p{L})['’]\p{L})[\p{Quotation_Mark}`]")
 _LOOSE_SPACE = regex.compile(r"(?<!\w) | (?= *(?:[^\w ]|$))")
-_DASHES = str.maketrans("‐–—", "---")
+_TYPED_ALIKE = str.maketrans("‐–—’", "---'")
 
 
 def normalize(text: str) -> str:
@@ -39,7 +39,7 @@ def sentence_key(text: str) -> str:
 def wording_hash(text: str) -> int:
     """Blind only to letter case, quotation marks, spaces by punctuation and a final full stop."""
     words = _LOOSE_SPACE.sub("", _QUOTES.sub("", normalize(text).casefold())).removesuffix(".")
-    return xxhash.xxh3_64_intdigest(words.translate(_DASHES).encode("utf-8", "surrogatepass"))
+    return xxhash.xxh3_64_intdigest(words.translate(_TYPED_ALIKE).encode("utf-8", "surrogatepass"))
 
 
 def sentence_hash(text: str) -> int:

@@ -1,6 +1,7 @@
 """Words that negate a sentence, outright or by their meaning."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 import regex
@@ -101,6 +102,10 @@ def _is_idiom(text: str, words: Sequence[Word], index: int) -> bool:
         return text[: word.start].rstrip().endswith(",") and following.lstrip(
             "abcdefghijklmnopqrstuvwxyzI"
         ).startswith("?")
+    if word.folded in ("नहीं", "न") and ("जब", "तक") in pairwise(
+        own.folded for own in words[max(index - 10, 0) : index]
+    ):
+        return True  # "until"
     if word.folded == "मत":  # also a vote or an opinion, but then no imperative is near
         return not (after.endswith(_IMPERATIVE_ENDINGS) or before.endswith(("ो", "ना", "िए")))
     if before == "कि" and not after:  # ... कि नहीं?

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise
-from statistics import median
+from typing import NamedTuple
 
 import regex
 
-from jodi.text.words import folded_set, has_words
+from jodi.text.words import fold, folded_set, has_words
 
 _STOP = regex.compile(
     r"""(?:(?:[.!?…।॥|۔؟]|(?<=[\u0900-\u0b7f]\ ?)I(?=\ ?[\u0900-\u0b7f]))\ ?)++
-    (?:(?:[”’)\]]|["'](?!\w))\ ?(?<!\ (?=["'])))*+""",
+    (?:(?:[”’)\]]|["'](?!\w))\ ?(?<!\ (?=["'])))*+
+    (?:\[\d+\]\ ?)*+""",
     regex.VERBOSE,
 )
 _WORD_BEFORE = regex.compile(r"(?r)[\p{L}\p{M}\p{N}]+\Z")
@@ -19,29 +20,37 @@ _LIST_ITEM = regex.compile(r"\s*(?:[-*•]|\d+[.)])\s")
 # These never end a sentence.
 _TITLES = folded_set(
     "mr mrs ms messrs dr prof shri sri smt sh km st mt gen col lt capt maj brig sgt cmdr rev hon sen rep gov "
-    "pres supt insp adv pt md mohd vs viz cf approx डॉ डा प्रो श्री पं स्व मो कु सं रु कि मि ले सौ"
+    "pres supt insp adv pt md mohd vs viz cf approx डॉ डा प्रो श्री पं स्व मो कु सं रु कि मि ले सौ श्रीमती प्रा www ph"
 )
 _BEFORE_A_NUMBER = folded_set(
-    "rs re no nos fig figs vol p pp art sec ch ph tel jan feb mar apr jun jul aug sep sept oct nov dec"
+    "rs re no nos fig figs vol p pp art sec ch tel jan feb mar apr jun jul aug sep sept oct nov dec"
 )
 # These end a sentence only if a typical opening word follows, as initials do.
 _ABBREVIATIONS = folded_set(
     "etc inc ltd co corp pvt jr sr bros dept govt univ ave rd al "
-    "ए बी सी डी ई एफ जी एच आई जे के एल एम एन ओ पी क्यू आर एस टी यू वी डब्ल्यू एक्स वाई जेड मी पू"
+    "ए बी सी डी ई एफ जी एच आई जे के एल एम एन ओ पी क्यू आर एस टी यू वी डब्ल्यू एक्स वाई जेड मी पू लि"
 )
 _OPENERS = folded_set(
     "the it he she they we i you this that these those there but and however in on at for as if when so "
     "his her their our my its what how why yet now then today"
 )
+_ALSO_VERBS = folded_set("आई पी")
+_POSTPOSITIONS = folded_set("में के की का को से ने पर तक")
 _LAYOUT_LINES = 2000
 _FEWEST_SPLIT_LINES = 100
 _ALREADY_SPLIT = 0.97
 
 
+class _Style(NamedTuple):
+    has_capitals: bool
+    has_dandas: bool
+
+
 def split_sentences(paragraph: str) -> Iterator[str]:
     text, start = " ".join(paragraph.split()), 0
+    style = _Style(not text.islower() or not text.isascii(), "।" in text or "|" in text)
     for stop in _STOP.finditer(text):
-        if _ends_sentence(text, start, stop.start(), stop.end()):
+        if _ends_sentence(text, start, *stop.span(), style):
             yield text[start : stop.end()].strip()
             start = stop.end()
     if start < len(text):
@@ -49,13 +58,14 @@ def split_sentences(paragraph: str) -> Iterator[str]:
 
 
 def document_sentences(lines: Iterable[str]) -> Iterator[str]:
-    """A text that already has one sentence to nearly every line keeps its lines whole."""
+    """In a text that already has one sentence to nearly every line, a line of two or three is meant as one too."""
     texts = paragraphs(lines)
     head = list(islice(texts, _LAYOUT_LINES))
     single = sum(len(list(islice(split_sentences(text), 2))) == 1 for text in head)
-    if len(head) >= _FEWEST_SPLIT_LINES and single >= _ALREADY_SPLIT * len(head):
-        return (" ".join(text.split()) for text in chain(head, texts))
-    return (sentence for text in chain(head, texts) for sentence in split_sentences(text))
+    is_split = len(head) >= _FEWEST_SPLIT_LINES and single >= _ALREADY_SPLIT * len(head)
+    for text in chain(head, texts):
+        sentences = list(split_sentences(text))
+        yield from [" ".join(text.split())] if is_split and len(sentences) <= 3 else sentences
 
 
 def paragraphs(lines: Iterable[str]) -> Iterator[str]:
@@ -75,48 +85,54 @@ def paragraphs(lines: Iterable[str]) -> Iterator[str]:
 
 
 def _least_full_line(lines: list[str]) -> float:
-    """In wrapped text, most lines that another follows are nearly as long as the longest, and stop mid-sentence."""
+    """In wrapped text, most lines that another follows are of one length and stop mid-sentence. Titles never stop."""
     texts = [line.strip() for line in lines]
     followed = [text for text, following in pairwise(texts) if text and following]
-    unfinished = [len(text) for text in followed if text[-1] not in ".!?…।॥|۔؟\"'”’:)"]
-    width = max(map(len, texts), default=0)
-    if len(unfinished) >= max(2, len(followed) / 2) and median(unfinished) >= max(0.8 * width, 30):
-        return 0.6 * width
-    return float("inf")
+    unfinished = sorted(len(text) for text in followed if text[-1] not in ".!?…।॥|۔؟\"'”’:)]")
+    with_stop = sum(_STOP.search(text) is not None for text in texts)
+    if len(unfinished) < max(2, len(followed) / 2) or with_stop < len(followed) / 10:
+        return float("inf")
+    width = unfinished[(len(unfinished) - 1) * 9 // 10]
+    return 0.6 * width if unfinished[len(unfinished) // 3] >= max(0.85 * width, 30) else float("inf")
 
 
-def _ends_sentence(text: str, sentence_start: int, start: int, end: int) -> bool:
+def _ends_sentence(text: str, sentence_start: int, start: int, end: int, style: _Style) -> bool:
     marks, after = text[start:end].strip(), _WORD_AFTER.match(text, end)
+    following = after[1] if after else ""
     if text[end : end + 1] in (",", ";") or not has_words(
         text[sentence_start : min(start, sentence_start + 200)]
     ):
         return False
-    if marks[0] in "।॥|۔I":
+    if marks[0] in "।॥|۔":
         return True
-    following = after[1] if after else ""
-    is_quoted = marks[-1] in "\"'”’)]"
-    if following[:1].islower() and following.isascii() and text[max(start - 1, 0)].isascii():
+    if following in _POSTPOSITIONS and not text.startswith(".", end + len(following)):
+        return following == "पर" and marks[0] != "I"  # which also means "but"
+    if style.has_capitals and following[:1].islower() and text[max(start - 1, 0)].isascii():
         return False
-    if is_quoted and not following.isascii() and marks[0] != ".":
+    if marks[-1] in "\"'”’)" and not following.isascii() and marks[0] != ".":
         return False  # “क्यों?” उसने पूछा।
-    if marks[0] in "!?؟":
+    if marks[0] in "!?؟I":
         return True
     if marks.startswith(("..", "…")):
         return following[:1].isupper()
+    return _is_full_stop(text, sentence_start, start, end, following, style)
+
+
+def _is_full_stop(
+    text: str, sentence_start: int, start: int, end: int, following: str, style: _Style
+) -> bool:
     before = _WORD_BEFORE.search(text, max(sentence_start, start - 30), start)
-    word = before[0] if before else ""
-    return _is_full_stop(
-        word, following, spaced=text[end - 1] == " ", alone=start - len(word) == sentence_start
-    )
-
-
-def _is_full_stop(word: str, following: str, *, spaced: bool, alone: bool) -> bool:
-    (folded,) = folded_set(word) or [""]
-    if folded in _TITLES or (alone and word.isdecimal()):
+    word, is_spaced = before[0] if before else "", text[end - 1] == " "
+    folded, word_start = fold(word), start - len(word)
+    if folded in _TITLES or (word_start == sentence_start and word.isdecimal()):
         return False
-    if following[:1].isdigit() and (folded in _BEFORE_A_NUMBER or not spaced):
+    if following[:1].isdigit() and (folded in _BEFORE_A_NUMBER or not is_spaced):
         return False
-    if folded in _ABBREVIATIONS or (len(word) == 1 and word.isalpha() and word not in "छ"):
-        return spaced and following.lower() in _OPENERS
+    is_dotted = word_start > sentence_start and text[word_start - 1] == "." and not word.isdecimal()
+    if folded in _ALSO_VERBS and is_spaced and not is_dotted and not style.has_dandas:
+        return fold(following) not in _ABBREVIATIONS
+    is_initial = len(word) == 1 and word.isalpha() and word != "छ"
+    if folded in _ABBREVIATIONS or is_initial or (is_dotted and not word.isascii()):
+        return is_spaced and following.lower() in _OPENERS
     # With no space after it, a stop is more often inside an address or a file name.
-    return spaced or following.istitle() or not following.isascii() or not following
+    return is_spaced or not following or (not is_dotted and (following.istitle() or not following.isascii()))

@@ -14,7 +14,7 @@ from jodi.text.memo import remembered
 _WORD = regex.compile(
     r"([\p{L}\p{N}](?:[\p{L}\p{M}\p{N}\u200c\u200d]+|(?<=\d)[.,](?=\d))*(?:['’][A-Za-z]+)*)"
 )
-_TYPED_DANDA = regex.compile(r"(?<=[\u0900-\u0b7f] ?)I(?=\s*$| ?[\u0900-\u0b7f])")
+_TYPED_DANDA = regex.compile(r"(?<=[\u0900-\u0b7f] ?)I(?=\s*$| ?(?!(?:में|क[ेीाो]|से|तक) )[\u0900-\u0b7f])")
 _LATIN = regex.compile(r"\p{Latin}")
 _DIGIT = regex.compile(r"\d")
 # Joiners, the nukta of each script, Latin accents and Arabic short vowels: all optional in typing.

@@ -39,6 +39,8 @@ def align_vectors(
     seed: int = 0,
 ) -> WordSpace:
     """Align, save and return the space. Without a `mode`, the size of the dictionary chooses one."""
+    if not 0 <= seed < 2**32:
+        raise JodiError(f"--seed is a number from 0 to {2**32 - 1}, not {seed}.")
     folder, paths = path_of(output_dir), [path_of(src), path_of(tgt)]
     _check_request(folder, paths, mode, dictionary, max_words)
     entries = None if dictionary is None else read_dictionary(path_of(dictionary))

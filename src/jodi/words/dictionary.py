@@ -3,15 +3,17 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from jodi.corpus.columns import ReadOptions, find_columns
-from jodi.corpus.pairs import open_part, sentences_of
+from jodi.corpus.columns import Columns, ReadOptions, find_columns
+from jodi.corpus.formats import open_table
+from jodi.corpus.pairs import sentences_of
 from jodi.corpus.plain_text import text_lines
-from jodi.corpus.table import OneColumnError
+from jodi.corpus.table import OneColumnError, Table
 from jodi.errors import JodiError
 from jodi.text.keys import word_key
 from jodi.words.vectors import WordVectors
 
 WordPair = tuple[str, str]
+_HEADINGS = {"word", "term", "headword", "translation", "meaning", "gloss", "english", "hindi"}
 
 
 def read_dictionary(name: str | Path) -> list[WordPair]:
@@ -43,11 +45,11 @@ def translations(pairs: list[WordPair]) -> dict[str, list[str]]:
 
 def _pairs(path: Path) -> Iterator[WordPair]:
     try:
-        table = open_part(path, ReadOptions())
+        table = open_table(path, _is_header)
     except OneColumnError:
         yield from _spaced_pairs(path)
         return
-    columns = find_columns(table, ReadOptions())
+    columns = _columns(table)
     for record in table.records:
         first, second, problem = sentences_of(record, columns)
         spaced = record.raw.split()
@@ -59,6 +61,25 @@ def _pairs(path: Path) -> Iterator[WordPair]:
             yield first, second
 
 
+def _is_header(cells: list[str]) -> bool:
+    return ReadOptions().is_header(cells) or (
+        len(cells) > 1 and {cell.casefold() for cell in cells[:2]} <= _HEADINGS
+    )
+
+
+def _columns(table: Table) -> Columns:
+    """In the file's order. Further columns, such as a part of speech, are passed over."""
+    if table.columns is None:
+        return Columns(0, 1)
+    try:
+        named = find_columns(table, ReadOptions())
+    except JodiError:
+        if len(table.columns) < 2:
+            raise
+        return Columns(0, 1)
+    return Columns(*sorted((named.src, named.tgt)))
+
+
 def _spaced_pairs(path: Path) -> Iterator[WordPair]:
     for number, line in enumerate(text_lines(path), 1):
         words = line.split()
@@ -67,5 +88,5 @@ def _spaced_pairs(path: Path) -> Iterator[WordPair]:
                 f"{path}, line {number}: expected a word and its translation. "
                 "If an entry has several words, put a tab between the two languages on every line."
             )
-        if words:
+        if words and not (number == 1 and _is_header(words)):
             yield words[0], words[1]

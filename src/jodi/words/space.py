@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import compress
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -50,7 +51,7 @@ class Vocabulary:
     def matrix(self) -> Tensor:
         return torch.from_numpy(self.vectors.matrix)
 
-    @property
+    @cached_property
     def script(self) -> str | None:
         return dominant_script(" ".join(self.vectors.words[:_SCRIPT_SAMPLE]))
 
@@ -114,7 +115,7 @@ class WordSpace:
         return (self.tgt, self.src) if reverse else (self.src, self.tgt)
 
     def translate(
-        self, words: Sequence[str], *, top: int = 5, method: str = "csls", reverse: bool | None = None
+        self, words: str | Sequence[str], *, top: int = 5, method: str = "csls", reverse: bool | None = None
     ) -> list[list[Translation]]:
         """Each word's best translations, or none if it is unknown. By default its script gives the direction."""
         if method not in METHODS:
@@ -123,6 +124,7 @@ class WordSpace:
             )
         if top < 1:
             raise JodiError(f"--top is a number of translations, such as 5, not {top}.")
+        words = [words] if isinstance(words, str) else words
         if reverse is not None:
             return self._translate(words, top, method, reverse)
         scripts = self.src.script, self.tgt.script

@@ -28,7 +28,7 @@ from jodi.corpus.table import suffix_of
 from jodi.errors import JodiError
 from jodi.progress import progress
 from jodi.text.keys import word_key
-from jodi.text.languages import ENGLISH, Language, find_language
+from jodi.text.languages import ENGLISH, Language, find_language, language_named
 from jodi.text.scripts import dominant_script
 from jodi.text.words import split_words
 
@@ -62,9 +62,9 @@ def train_vectors(
     if architecture not in ("skipgram", "cbow"):
         raise JodiError(f"--architecture is skipgram or cbow, not {architecture}.")
     counts = [dimensions - 1, min_count, window, *(count for count in (epochs, threads) if count is not None)]
-    if min(counts) < 1 or not 0 <= ngrams[0] <= ngrams[1] or seed < 0:
+    if min(counts) < 1 or not 0 <= ngrams[0] <= ngrams[1] or not 0 <= seed < 2**32:
         raise JodiError(
-            "The counts must be positive, --dimensions at least 2, and --ngrams the shortest first."
+            "The counts must be positive, --seed under 2^32, --dimensions at least 2, and --ngrams the shortest first."
         )
     files = [file for text in listed(texts) for file in _files(text, side)]
     check_outputs([target], files)
@@ -123,10 +123,17 @@ def _indic(side: Language | None) -> str | None:
 
 
 def _sentences(file: Path, side: Language | None) -> Iterator[str]:
-    if side is None or suffix_of(file) not in _TABLE_SUFFIXES:
+    """With a `side`, only its text: a folder may hold both languages' files, and a line both sentences."""
+    if side is None:
         return text_lines(file)
-    pairs = (pair for pair in read_pairs([file], ReadOptions(_indic(side))) if pair.label != 0)
-    return (text for pair in pairs for text in pair[:2] if dominant_script(text) == side.script)
+    if language_named(suffix_of(file)[1:]) not in (None, side):
+        return iter(())
+    if suffix_of(file) in _TABLE_SUFFIXES:
+        pairs = read_pairs([file], ReadOptions(_indic(side)))
+        texts = (text for pair in pairs if pair.label != 0 for text in pair[:2])
+    else:
+        texts = (cell for line in text_lines(file) for cell in line.split("\t"))
+    return (text for text in texts if dominant_script(text) == side.script)
 
 
 def _write_words(files: list[Path], side: Language | None, path: Path) -> None:

@@ -9,7 +9,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", required=True, metavar="VEC", help=".vec, or .bin to keep the n-grams"
     )
-    parser.add_argument("--language", metavar="NAME", help="which side of sentence pairs to read")
+    parser.add_argument("--language", metavar="NAME", help="read only this language, as from sentence pairs")
     parser.add_argument("--architecture", choices=["skipgram", "cbow"], help="(default: skipgram)")
     parser.add_argument(
         "--ngrams", type=int, nargs=2, metavar="N", help="their lengths; 0 0 for none (default: 3 6)"
