@@ -79,7 +79,8 @@ def describe(device: torch.device) -> str:
         return torch.cuda.get_device_name(device)
     if device.type == "mps":
         return "Apple GPU"
-    return f"{_cpu_field('model name') or platform.machine()}, {torch.get_num_threads()} threads"
+    threads = torch.get_num_threads()
+    return f"{_cpu_field('model name') or platform.machine()}, {threads} thread{'s' * (threads > 1)}"
 
 
 def _cpu_has(*flags: str) -> bool:
