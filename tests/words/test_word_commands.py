@@ -63,6 +63,7 @@ def test_evaluate_counts_seeds_unknown_words_and_identical_strings_apart(aligned
     [
         "cat बिल्ली\nnew नया\n",
         "English Hindi\ncat बिल्ली\nnew नया\n",
+        "1\tcat\tबिल्ली\n2\tnew\tनया\n",
         "Word,Meaning\ncat,बिल्ली\nnew,नया\n",
         "cat\tबिल्ली\tnoun\nnew\tनया\tadjective\n",
         "\ufeffcat\tबिल्ली\r\n\r\nnew\tनया",

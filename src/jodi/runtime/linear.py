@@ -31,6 +31,14 @@ def trainable_linear(layer: Any, precision: str) -> Linear:
     return layer
 
 
+def product_with(rows: Tensor) -> Linear:
+    """`inputs @ rows.T` in fp32, for many blocks of inputs."""
+    if not rows.is_cpu or not prefers_onednn("fp32"):
+        return lambda inputs: inputs @ rows.T
+    reordered = torch.ops.mkldnn._reorder_linear_weight(rows.contiguous(), 128)
+    return lambda inputs: _onednn(inputs.contiguous(), reordered)
+
+
 def _onednn(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     return torch.ops.mkldnn._linear_pointwise(inputs, weight, bias, "none", [], "")
 

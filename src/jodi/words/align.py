@@ -94,7 +94,7 @@ def convergence_warning(space: WordSpace) -> str:
     if space.about["converged"]:
         return ""
     return (
-        f"This mapping did not converge: its sharpness is {space.about['sharpness']:.1f}, where chance gives 1 and a "
+        f"This mapping did not converge: its sharpness is {space.about['sharpness']:.2f}, where chance gives 1 and a "
         f"sound mapping settles at {_LEAST_SHARPNESS} or more. Many translations will be wrong. Try vectors from more "
         "text, or a larger --dictionary, such as one from `jodi words extract`."
     )

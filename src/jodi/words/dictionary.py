@@ -69,12 +69,10 @@ def _is_header(cells: list[str]) -> bool:
 
 def _columns(table: Table) -> Columns:
     """In the file's order. Further columns, such as a part of speech, are passed over."""
-    if table.columns is None:
-        return Columns(0, 1)
     try:
         named = find_columns(table, ReadOptions())
     except JodiError:
-        if len(table.columns) < 2:
+        if table.columns is not None and len(table.columns) < 2:
             raise
         return Columns(0, 1)
     return Columns(*sorted((named.src, named.tgt)))

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 import torch
 from torch import Tensor
 
+from jodi.runtime.linear import product_with
+
 CSLS_NEIGHBOURS = 10
 _BLOCK_CELLS = {"cpu": 1 << 22}
 _GPU_BLOCK_CELLS = 1 << 27
@@ -17,7 +19,8 @@ def block_rows(base: Tensor) -> int:
 
 
 def cosine_blocks(queries: Tensor, base: Tensor) -> Iterator[Tensor]:
-    return (block @ base.T for block in queries.split(block_rows(base)))
+    times_base = product_with(base)
+    return (times_base(block) for block in queries.split(block_rows(base)))
 
 
 def crowding_of(cosines: Tensor) -> Tensor:
