@@ -18,6 +18,9 @@ from jodi.runtime.linear import Linear, frozen_linear, trainable_linear
 
 # How many sequences stand in a row with the same length, and that length.
 Stretches = list[tuple[int, int]]
+# oneDNN keeps kernels for each number of rows that it meets, so memory would grow with the corpus.
+# For inference, a dummy sequence rounds that number up.
+_ROW_STEP = 32
 
 
 def can_pack(encoder: Any) -> bool:
@@ -64,14 +67,17 @@ class PackedForward:
     ) -> list[Tensor]:
         """The tokens' states, end to end, after each of these numbers of layers. Later layers do not run."""
         lengths = attention_mask.sum(1)
-        stretches = [(len(list(same)), length) for length, same in groupby(lengths.tolist())]
         embedded = self.encoder.embeddings(input_ids=input_ids, token_type_ids=token_type_ids)
         states = embedded.flatten(0, 1).index_select(0, attention_mask.flatten().nonzero().squeeze(1))
-        kept = {}
+        real_rows, kept = len(states), {}
+        if self.frozen and (filler := -real_rows % _ROW_STEP):
+            states = nn.functional.pad(states, (0, 0, 0, filler))
+            lengths = nn.functional.pad(lengths, (0, 1), value=filler)
+        stretches = [(len(list(same)), length) for length, same in groupby(lengths.tolist())]
         for depth, layer in enumerate(self.layers[: max(depths)], 1):
             query, key, value = layer.query_key_value(states)
             if self.first_token_only and depth == len(self.layers):
-                firsts = lengths.cumsum(0) - lengths
+                firsts, real_rows = lengths.cumsum(0) - lengths, len(input_ids)
                 states, query = states.index_select(0, firsts), query.index_select(0, firsts)
             attention, output = layer.stock.attention, layer.stock.output
             attended = layer.attention_output(
@@ -81,7 +87,7 @@ class PackedForward:
             widened = layer.stock.intermediate.intermediate_act_fn(layer.widen(states))
             states = output.LayerNorm(states + _dropped(layer.narrow(widened), output.dropout))
             if depth in depths:
-                kept[depth] = states
+                kept[depth] = states[:real_rows]
         return [kept[depth] for depth in depths]
 
     def _attend(

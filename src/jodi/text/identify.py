@@ -113,7 +113,9 @@ def _clue(folded: str, script: str) -> _Clue | None:
     neighbours = _NEIGHBOURS[script]
     if listed := tuple(name for name in neighbours if folded in _MARKERS[name]):
         return _Clue(listed, _WEAK_CLUE if folded in _ALSO_HINDI else 1.0)
-    for name, pattern, weight in () if folded in _ALSO_HINDI else _ENDING_PATTERNS:
+    if folded.isascii() or folded in _ALSO_HINDI:
+        return None
+    for name, pattern, weight in _ENDING_PATTERNS:
         if name in neighbours and pattern.fullmatch(folded):
             return _Clue((name,), weight)
     return None

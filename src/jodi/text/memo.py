@@ -16,7 +16,9 @@ class Memo(dict[str, T], Generic[T]):
 
     def __missing__(self, word: str) -> T:
         if len(self) >= _MOST_WORDS:
-            self.clear()
+            # The words that came first are the frequent ones, and stay.
+            for _ in range(_MOST_WORDS // 4):
+                self.popitem()
         answer = self[word] = self._rule(word, *self._context)
         return answer
 

@@ -44,6 +44,7 @@ _MEMBER_PATTERNS = [
     for group, members in enumerate(_SETS)
     for place, member in enumerate(members)
 ]
+_ANY_MEMBER = re.compile("|".join(pattern.pattern for pattern, _ in _MEMBER_PATTERNS))
 _CLOCK = re.compile(r"(?i)(?::\d\d)? ?([ap])\.?m\b")
 _TIMES_OF_DAY = {"सुबह": "a", "सवेरे": "a", "प्रातः": "a", "शाम": "p", "दोपहर": "p"}
 
@@ -90,4 +91,6 @@ def _unit(folded: str) -> int:
 
 @remembered
 def _member(folded: str) -> Member | None:
+    if not _ANY_MEMBER.fullmatch(folded):
+        return None
     return next((member for pattern, member in _MEMBER_PATTERNS if pattern.fullmatch(folded)), None)
