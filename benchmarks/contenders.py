@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Callable
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -105,9 +106,11 @@ def train_stock(workload: Workload, work: Path, *, padded: bool) -> Result:
     precision = "fp32" if padded else choose_precision(device)
     # Every padded batch is the same work, and on a CPU half a minute of it.
     timed = BATCH if padded and device.type == "cpu" else len(batches)
+    collated = count()
 
     def collate(rows: list[dict[str, Any]]) -> Any:
-        padding = {"padding": "max_length", "max_length": 256} if padded and stopwatch.times else {}
+        # Only the untimed first batch goes unpadded. It is counted here, as the loader runs ahead of the steps.
+        padding = {"padding": "max_length", "max_length": 256} if padded and next(collated) else {}
         return tokenizer.pad(rows, return_tensors="pt", **padding)
 
     arguments = TrainingArguments(
