@@ -104,7 +104,7 @@ def train_stock(workload: Workload, work: Path, *, padded: bool) -> Result:
     tokenizer, _, batches = training_examples(workload)
     device, stopwatch = choose_device(), Stopwatch()
     precision = "fp32" if padded else choose_precision(device)
-    # Every padded batch is the same work, and on a CPU half a minute of it.
+    # Every padded batch is the same work, and on a CPU about a minute of it.
     timed = BATCH if padded and device.type == "cpu" else len(batches)
     collated = count()
 
