@@ -13,7 +13,7 @@ from jodi.text.spelling import respell
 
 HINDI = "mujhe nahi pata ki woh kal ghar kyun gaya lekin uska jawab bahut zaroori tha"
 PIECES = [*HINDI.split(), "Nahi", "KYA", "hai!", "(aur)", "the", "@nahi", "नहीं", "😀", " ", " ", "\n", "\t"]
-texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=30).map("".join)
+texts = st.lists(st.sampled_from(PIECES) | st.integers(0, 0x2FFF).map(chr), max_size=30).map("".join)
 
 
 def spellings(word: str, frame: str = "yeh bhi {} nahi hai") -> set[str]:
@@ -40,7 +40,19 @@ def test_usual_variants_appear(pair: str) -> None:
 
 
 @pytest.mark.parametrize(
-    "pair", ["kam kaam", "ki ke", "ho hu", "khana kana", "saath saat", "chhod chod", "kaha kahan"]
+    "pair",
+    [
+        "kam kaam",
+        "ki ke",
+        "ho hu",
+        "ho hoo",
+        "rakh raakh",
+        "main mein",
+        "khana kana",
+        "saath saat",
+        "chhod chod",
+        "kaha kahan",
+    ],
 )
 def test_a_word_does_not_become_another(pair: str) -> None:
     first, second = pair.split()
@@ -60,6 +72,7 @@ def test_a_word_does_not_become_another(pair: str) -> None:
         "नहीं",
         "😀",
         "meeting",
+        "hahahaha",
         "kyā",
         "NaHi",
     ],

@@ -9,10 +9,10 @@ from jodi.text.spelling_model import LONGEST_WORD, find_hindi, fitted
 from jodi.text.spelling_words import DISTINCT, VARIANTS
 
 # Some Hindi words go unrecognised or have no safe variant, so this changes about half of them.
-_CHANGE_RATE = 0.6
+_CHANGE_RATE = 0.65
 _STRETCH_RATE = 0.04
-# A single word between punctuation or emoji. A digit, @, #, slash or inner dot means it is something else.
 _CHUNK = re.compile(r"\S+")
+# A single word between punctuation or emoji. A digit, @, #, slash or inner dot means it is something else.
 _PLAIN_WORD = re.compile(r"[^\w@#/\\&=<$]*+([A-Za-z]++)(?![\u0300-\u036f])[^\w@/\\=>]*+")
 _CONSONANT = "[b-df-hj-np-tv-z]"
 # What to find, what to write instead, and how often typists do so in comparison with the other rules.
@@ -25,7 +25,7 @@ _RULES = [
         ("ee", "i", 10),
         (f"(?<={_CONSONANT})i(?={_CONSONANT}?$)", "ee", 1),
         ("oo", "u", 10),
-        (f"(?<={_CONSONANT})u(?={_CONSONANT}h?[aei]?$)", "oo", 2),
+        (f"(?<={_CONSONANT})u(?={_CONSONANT}h?[aei]?$)", "oo", 1),
         (f"(?<!a)ai(?={_CONSONANT})", "e", 4),
         (f"(?<!a)au(?={_CONSONANT})", "o", 4),
         (f"(?<={_CONSONANT})e$", "ey", 1),
@@ -39,7 +39,7 @@ _RULES = [
         ("(?<!f)f(?!f)", "ph", 2),
         ("q", "k", 8),
         # The short vowel goes only where another vowel is left to carry the word.
-        (f"(?<={_CONSONANT})a(?={_CONSONANT}+[aeiou])", "", 3),
+        (f"(?<={_CONSONANT})a(?={_CONSONANT}{{1,2}}[aeiou])", "", 2),
         (f"(?<=[aeiou]{_CONSONANT})a(?={_CONSONANT}$)", "", 2),
         ("(?<=..[^aeiou][eo])n$|(?<=.iya)n$|(?<=.ei)n$|(?<=.[ao][eo])n$", "", 6),
         ("(?<=..[^aeiou])ein$", "e", 4),
@@ -62,6 +62,7 @@ def rule_variants(word: str) -> Iterator[tuple[str, float]]:
 
 def _is_another_word(variant: str, word: str) -> bool:
     if variant in VARIANTS:
+        # A listed word's variants are listed with it, so a rule may reach it only by undoing a stretch.
         return re.fullmatch(f"{variant}{variant[-1]}{{2,}}", word) is None
     return variant in DISTINCT or word not in fitted().taken.get(variant, [word])
 

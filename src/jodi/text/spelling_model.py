@@ -1,6 +1,7 @@
 """Which Latin-script words are romanised Hindi, from word lists, letter sequences and their neighbours."""
 
 import json
+import re
 from collections.abc import Sequence
 from enum import Enum
 from functools import cache
@@ -13,6 +14,7 @@ from jodi.text.spelling_words import ALSO_ENGLISH, CHAT_ENGLISH, VARIANTS
 LONGEST_WORD = 24
 SURE_SCORE = 10  # scores are log-odds of Hindi, in tenths
 _REACH = 3  # how many words on each side are neighbours
+_LAUGH_OR_SIGH = re.compile(r"a?(?:h+[ae]+){2,}h*|[ao]+h+|hm+")
 
 
 class Fitted(NamedTuple):
@@ -50,7 +52,7 @@ def letter_grams(word: str) -> list[str]:
 @remembered
 def kind_of(word: str) -> Kind:
     """Judge a lower-case word by itself."""
-    if word in CHAT_ENGLISH:
+    if word in CHAT_ENGLISH or _LAUGH_OR_SIGH.fullmatch(word):
         return Kind.ENGLISH
     if word in ALSO_ENGLISH:
         return Kind.EITHER
@@ -78,6 +80,8 @@ def find_hindi(words: Sequence[str]) -> list[bool]:
         if kind is Kind.HINDI:
             return sum(around) >= 0 or max(around) > 0
         if kind is Kind.LIKELY_HINDI:
+            if words[index][0].isupper():
+                return sum(around) > 0
             return max(around, default=votes[index]) > 0
         beside = votes[max(index - 1, 0) : index] + votes[index + 1 : index + 2]
         return kind is Kind.EITHER and sum(around) > 0 and sum(beside) >= 0

@@ -3,13 +3,13 @@
 from jodi.text.words import folded_set
 
 # Each group is one word, with its usual spellings first. A spelling that follows `<` is read but never
-# written, since it is also another word's.
+# written, since it is also another word's. A word that stands alone has no safe variant.
 _GROUPS = """
-hai/h/he/hae hain/hein/h/hai hu/hoon/hun/huu tha/thaa thi/thee/thii the/thay/thhe ho/hoo
+hai/h/he/hae hain/hein/h hu/hoon/hun<hoo tha/thaa thi/thee/thii the/thay/thhe ho
 nahi/nhi/nahin/nahee/nhin/nahii na/naa kya/kia/kyaa kyun/kyu/kyon/kyo/kiu/kyoon
-kyunki/kyuki/kyonki/kyoki bahut/bohot/bhot/bahot/bohut/bht mein/me/mai/mei main/mai/mein/me
-ka/kaa ki/kii/kee ke/k/kay ko/koo se/sey ne/ney par/pr pe/pey bhi/b/bhee/bi/bhii hi/hee/hii
-to/toh/tho aur/or/aor ya/yaa ye/yeh/yah wo/woh/vo/voh<vah jo/joh ek/aik/ekk do/doo de/dey le/ley lo/loo
+kyunki/kyuki/kyonki/kyoki bahut/bohot/bhot/bahot/bohut/bht<bhut mein/me/mai/mei main/mai
+ka/kaa ki/kii/kee ke/k ko se/sey ne/ney par/pr pe/pey bhi/b/bhee/bi/bhii hi/hee/hii
+to/toh/tho aur/or ya/yaa ye/yeh/yah wo/woh/vo/voh<vah jo/joh ek/aik do de/dey le/ley lo
 is/iss us/uss isko/issko iska/isska iski/isski iske/isske uska/usska uski/usski uske/usske usko/ussko
 ab/abb abhi/abi/abhee kabhi/kbhi/kabi sabhi/sbhi/sabi jab/jb tab/tb kab/kb sab/sb/sabb tak/tk bas/bs/bass
 aap/ap aapka/apka aapki/apki aapke/apke aapko/apko aapse/apse apna/apnaa apni/apnee apne/apney
@@ -29,8 +29,8 @@ accha/acha/achha/achcha acchi/achi/achhi acche/ache/achhe theek/thik/thk sahi/sh
 zyada/jyada/zyaada/ziada<jada thoda/thora/thodaa bilkul/blkul/bilkool zaroor/jarur/zarur/jaroor
 wala/vala/waala/wla wali/vali/waali wale/vale/waale bhai/bhaai/bhae yaar/yar/yr/yrr ji/jee/g
 haan/han/haa arey/arre/are matlab/mtlb/matlb pata/pta samajh/smjh/samjh pyaar/pyar/piyar
-log/logg logon/logo dekh/dek/dkh dekho/deko/dkho ghar/ghr naam/nam kaam/kaamm kam/km din/dinn dil/dill
-mat/mt aa/aaa ja/jaa jao/jaao aaya/aya aaye/aye maa/ma yaad/yad raat/rat baar/bar saal/saall
+log logon/logo dekh/dek/dkh dekho/deko/dkho ghar/ghr naam/nam kaam kam/km din dil
+mat/mt aa ja/jaa jao/jaao aaya/aya aaye/aye maa/ma yaad/yad raat/rat baar/bar saal
 bada/bda/badaa badi/bdi bade/bde ladka/larka/ldka ladki/larki/ldki zindagi/jindagi/zindgi shayad/sayad/shyd
 """
 # Words one edit away from another word. A rule may start from them, but must not arrive at them.
@@ -53,16 +53,17 @@ DISTINCT = folded_set(
     moti mota motha pita kamal kamaal badal baadal chalak chaalak samaan saman samaj samajh bahar bahaar
     sala saala shala sali sham sam shak sak shor sor sadi shadi saadi pad padh padna padhna pada padha bad
     badh bada badha badi badhi bade badhe pade padhe padi padhi katha kata kita kota kotha gadha gada
+    rakh raakh rakhi raakhi bhut bhoot shri nak naak kash kaash pak paak
     """
 )
 # Spellings that are English words too, and so count as Hindi only among Hindi words.
 ALSO_ENGLISH = folded_set(
     """
     to me he do main is the us or hi h k b g ho are say pay bad bat rat bar mat log logo tab hum ham mere
-    par pr sab sb ya ye yah yr ma ab bass thee tho lie dill din ache km mt hm ap aye bi fr fir han dia pe
+    par pr sab sb ya ye yah yr ma ab bass thee tho lie din ache km mt hm ap aye bi fr fir han dia pe
     lo le de na se ha haa aa aaa so no man pan ban tan dam gal pal mar tar pat sat hat chat bag sun soon
     mail bail pair per ore lot den bin pad jail jan char wah nam gala pita sham mile ale
-    mate sale bane mane pile dale use sake gaze tare rate bate bole karen aj doo loo hoo
+    mate sale bane mane pile dale use sake hoo gaze tare rate bate bole karen aj
     """
 )
 # English as it is typed in messages, which edited text does not teach.
@@ -72,6 +73,7 @@ CHAT_ENGLISH = folded_set(
     yeah yea yep yup nah nope hey hii hello bye haha hahaha hehe hmm huh ugh wow yay oh ohh ah aha ooh aww
     gonna wanna gotta kinda dunno gimme lemme im ive dont cant wont didnt doesnt isnt coz cuz bcoz luv rt
     dm pic pics selfie emoji meme insta app sir madam mam dat dis da wat wen gud nyt ppl abt msg
+    fav hav shd wud cud iz thanku gudnit xam wifi feb superstar superhit batsman
     """
 )
 
