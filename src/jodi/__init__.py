@@ -22,9 +22,11 @@ _HOMES = {
     "evaluate": "jodi.report.compare",
     "filter_corpus": "jodi.filtering.commands",
     "mine": "jodi.mining.mine",
+    "mix": "jodi.codemix.mix",
     "pivot": "jodi.mining.pivot",
     "predict": "jodi.filtering.predict",
     "publish": "jodi.hub.publish",
+    "romanise": "jodi.codemix.romanise",
     "score_corpus": "jodi.filtering.commands",
     "train": "jodi.training.train",
 }

@@ -22,6 +22,7 @@ COMMANDS = {
     "mine": "Find sentence pairs in unaligned documents or text.",
     "pivot": "Join two English-centred corpora into Indic-Indic pairs.",
     "words": "Train and align word vectors, translate words, and extract lexicons.",
+    "mix": "Turn English-Hindi pairs into Hinglish-English ones.",
 }
 
 

@@ -1,0 +1,1 @@
+"""Hinglish: romanised Hindi, and code-mixed sentences made from parallel ones."""
