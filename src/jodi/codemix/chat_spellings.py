@@ -30,6 +30,8 @@ _ENTRIES = """
 रहती=rehti रहते=rehte बहन=behen शहर=shehar ओर=ore ॐ=om श्री=shri डॉ=dr द=the ऑफ़=of ऑफ=of एंड=and
 स्वयं=swayam पिछले=pichle न्यू=new स्कूल=school कॉलेज=college कंपनी=company पुलिस=police फोन=phone फ़ोन=phone
 टीवी=tv ईमेल=email वायरस=virus चीन=cheen ए=e आदमी=aadmi अगले=agle कपड़े=kapde चाहती=chahti
+वीं=vi वां=va वें=ve भारतीय=bhartiya आवाज़=awaaz आवाज=awaaz
+फल=phal फूल=phool अंग्रेजी=angrezi
 """
 CHAT_SPELLINGS = {
     standard_form(word): spelling for word, spelling in (entry.split("=") for entry in _ENTRIES.split())

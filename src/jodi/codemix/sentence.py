@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from jodi.codemix.links import one_to_one
-from jodi.codemix.romanise import romanise
-from jodi.codemix.tagger import SWITCHED_TAGS, without_clitic
+from jodi.codemix.loanwords import english_spellings
+from jodi.codemix.romanise import romanise, with_typed_dandas
+from jodi.codemix.switches import switched_words
 from jodi.scoring.analysis import Side, TextAnalysis
 from jodi.scoring.lexicon import Floats
-from jodi.text.names import find_capitalised
-from jodi.text.words import is_latin
 
 
 class Mixed(NamedTuple):
@@ -27,23 +25,24 @@ class Mixed(NamedTuple):
 def mix_sentence(
     pair: TextAnalysis, strengths: Floats, english_tags: Sequence[str], hindi_tags: Sequence[str]
 ) -> Mixed:
-    switched = {
-        hindi: _as_inserted(pair.english, english)
-        for english, hindi in one_to_one(strengths, english_tags, hindi_tags)
-        if english_tags[english] == hindi_tags[hindi] in SWITCHED_TAGS
-        and is_latin(pair.english.words[english].text)
-    }
+    switched = switched_words(pair, strengths, english_tags, hindi_tags)
     words = sum(word.text[0].isalpha() for word in pair.indic.words)
-    return Mixed(_rewritten(pair.indic, switched), len(switched), words - len(switched))
+    english = english_spellings(pair, strengths) | switched
+    shouted = pair.english.text.isupper()
+    text = _rewritten(
+        pair.indic, {place: _in_chat_case(word, shouted=shouted) for place, word in english.items()}
+    )
+    return Mixed(text, len(switched), words - len(switched))
 
 
-def _as_inserted(side: Side, place: int) -> str:
-    word = without_clitic(side.words[place].text)
-    return word.lower() if word.istitle() and place not in find_capitalised(side.text, side.words) else word
+def _in_chat_case(word: str, *, shouted: bool) -> str:
+    """The rest of the sentence is in lower case, so only acronyms and the likes of `iPhone` keep capitals."""
+    return word.lower() if shouted or (word.istitle() and len(word) > 1) else word
 
 
 def _rewritten(side: Side, replacements: dict[int, str]) -> str:
-    text = side.text
+    # A danda typed as a bar or an I is known by the Hindi before it, which may be about to go.
+    text = with_typed_dandas(side.text)
     for place in sorted(replacements, reverse=True):
         word = side.words[place]
         text = text[: word.start] + replacements[place] + text[word.end :]

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from jodi.codemix.letters import VOWELS, is_consonant
-from jodi.codemix.spelling_rules import spell_by_rule
+from jodi.codemix.spelling_rules import IYA, spell_by_rule
 
 WEIGHTS_FILE = Path(__file__).parent.parent / "data" / "romanisation.json"
 # Letter, then clue, then spelling.
@@ -43,7 +43,7 @@ def spell(letters: list[str], weights: Weights) -> str:
         return "".join(spelled)
     ruled = spelled.copy()
     for place in reversed(range(len(letters))):
-        if ruled[place] == "aa" and len(letters) <= _SHORT_WORD:
+        if _rule_stands(letters, ruled, place):
             continue
         known = weights.get(letters[place], {})
         votes = {ruled[place]: 0}
@@ -52,6 +52,13 @@ def spell(letters: list[str], weights: Weights) -> str:
                 votes[spelling] = votes.get(spelling, 0) + weight
         spelled[place] = max(votes, key=votes.__getitem__)
     return "".join(spelled) or "".join(ruled)
+
+
+def _rule_stands(letters: list[str], ruled: list[str], place: int) -> bool:
+    """Where speakers are split, and the rule's spelling is the easier one to read."""
+    if ruled[place] == "aa":
+        return len(letters) <= _SHORT_WORD
+    return place == len(letters) - 1 and letters[-3:] == IYA
 
 
 def clues(letters: list[str], ruled: list[str], spelled: list[str], place: int) -> list[str]:

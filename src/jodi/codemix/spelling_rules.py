@@ -12,6 +12,8 @@ _USUAL = dict(
 )
 _BEFORE = {("ज", "ञ"): "g", ("च", "छ"): "c", ("च", "च"): "c"} | {(NASAL, labial): "m" for labial in "पबभ"}
 _AFTER = {("ज", "ञ"): "y", ("च", "छ"): "h", ("स", "व"): "w", ("श", "व"): "w", ("द", "व"): "w"}
+# The ending of bhartiya and rashtriya.
+IYA = ["ई", "य", SCHWA]
 _LONG = {"आ": "aa", "ई": "ee", "ऊ": "oo"}
 
 
@@ -43,7 +45,8 @@ def _silent_schwas(letters: list[str]) -> set[int]:
     last = len(letters) - 1
     if last > 1 and letters[last] == SCHWA and VOWELS.intersection(letters[:last]):
         ends_in_glide = is_consonant(letters[last - 2]) and letters[last - 1] in "यरव"
-        if not ends_in_glide or letters[last - 2 : last] == ["र", "व"]:
+        is_spoken = ends_in_glide and letters[last - 2 : last] != ["र", "व"]
+        if not is_spoken and letters[last - 2 :] != IYA:
             silent.add(last)
     for place in range(last - 2, 1, -1):
         if (
