@@ -41,6 +41,7 @@ def test_the_rules_spell_as_people_type(hindi, typed):
         ("वह घर में है I", "woh ghar mein hai."),
         ("चलो।अब चलो॥", "chalo. ab chalo."),
         ("डॉ॰ राम, २०२४", "dr. raam, 2024"),
+        ("बढ़ने पहनने स्थानीय", "badhne pahanne sthaniya"),
         ("ॐ", "om"),
         ("अत: नाम: राम", "atah naam: raam"),
         ("क्\u200dया हूँ हूं", "kya hoon hoon"),

@@ -43,6 +43,8 @@ def _spells_out(english: Word, hindi: Word, likeness_in_sentence: float) -> bool
         hindi.folded.endswith(_ENDINGS_IN_I) and word.endswith(("i", "y", "ee", "ie"))
     ):
         return False
+    if word.endswith("ing") and not hindi.folded.endswith("ंग"):
+        return False
     # In the sentence, half of a compound is credited with the whole, so the two words are compared alone.
     least = _LEAST_NAME_LIKENESS if english.text[0].isupper() else _LEAST_LIKENESS
     return likeness(sound_of(english.text), sound_of(hindi.text)) >= least

@@ -1,5 +1,6 @@
 """One Hinglish sentence: the Hindi one, romanised, with English nouns and adjectives in their partners' places."""
 
+import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -30,13 +31,14 @@ def mix_sentence(
     english = english_spellings(pair, strengths) | switched
     shouted = pair.english.text.isupper()
     text = _rewritten(
-        pair.indic, {place: _in_chat_case(word, shouted=shouted) for place, word in english.items()}
+        pair.indic, {place: _as_typed(word, shouted=shouted) for place, word in english.items()}
     )
     return Mixed(text, len(switched), words - len(switched))
 
 
-def _in_chat_case(word: str, *, shouted: bool) -> str:
-    """The rest of the sentence is in lower case, so only acronyms and the likes of `iPhone` keep capitals."""
+def _as_typed(word: str, *, shouted: bool) -> str:
+    """Like the rest of the sentence, without accents or capitals. Acronyms and `iPhone` keep theirs."""
+    word = "".join(sign for sign in unicodedata.normalize("NFD", word) if not unicodedata.combining(sign))
     return word.lower() if shouted or (word.istitle() and len(word) > 1) else word
 
 

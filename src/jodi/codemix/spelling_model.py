@@ -4,7 +4,7 @@ import json
 from functools import cache
 from pathlib import Path
 
-from jodi.codemix.letters import VOWELS, is_consonant
+from jodi.codemix.letters import SCHWA, VOWELS, is_consonant
 from jodi.codemix.spelling_rules import IYA, spell_by_rule
 
 WEIGHTS_FILE = Path(__file__).parent.parent / "data" / "romanisation.json"
@@ -29,6 +29,7 @@ _REACH = 4
 _LONGEST_WORD = 60
 # In so few letters the double a tells words apart: baar and bar, maan and man.
 _SHORT_WORD = 4
+_VERB_TAIL = 5
 
 
 @cache
@@ -55,10 +56,17 @@ def spell(letters: list[str], weights: Weights) -> str:
 
 
 def _rule_stands(letters: list[str], ruled: list[str], place: int) -> bool:
-    """Where speakers are split, and the rule's spelling is the easier one to read."""
+    """Where speakers are split, and the rule's spelling is the harder one to misread."""
     if ruled[place] == "aa":
         return len(letters) <= _SHORT_WORD
+    if letters[place] == SCHWA and place >= len(letters) - _VERB_TAIL and _ends_as_verb(letters):
+        # A schwa too many makes another verb: badhne is to grow, and badhane to raise.
+        return True
     return place == len(letters) - 1 and letters[-3:] == IYA
+
+
+def _ends_as_verb(letters: list[str]) -> bool:
+    return len(letters) > 3 and letters[-3] == SCHWA and letters[-2] in "नत" and letters[-1] in "आएई"
 
 
 def clues(letters: list[str], ruled: list[str], spelled: list[str], place: int) -> list[str]:

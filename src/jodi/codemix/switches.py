@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+import regex
+
 from jodi.codemix.links import one_to_one
 from jodi.codemix.tagger import SWITCHED_TAGS, without_clitic
 from jodi.scoring.analysis import Side, TextAnalysis
@@ -18,6 +20,20 @@ _HINDI_GRAMMAR = folded_set("वाला वाली वाले सबसे
 # Nouns that are part of a postposition after a genitive, as in के रूप में and की वजह से.
 _POSTPOSITION_NOUNS = folded_set("रूप तौर तरह कारण वजह माध्यम दौरान अनुसार समान तुलना बजाय")
 _GENITIVES = folded_set("के की")
+_FORMS_OF_KARNA = folded_set(
+    "कर करना करने करनी करता करती करते करके करो करें करे करूँ करेगा करेगी करेंगे करूँगा करूँगी किया किए किये कीजिए"
+)
+# A noun and the start of the verb with which it means something else: गले लगाना is to hug.
+_IDIOMS = {
+    "गले": ("लग", "मिल"),
+    "पता": ("चल", "लग"),
+    "ध्यान": ("रख",),
+    "काम": ("आ",),
+    "हाथ": ("बंटा",),
+    "भाग": ("ले", "लि"),
+}
+# Plurals, people and participles.
+_UNFIT_BEFORE_KARNA = regex.compile(r"(?:[^su]s|[st]or|ist|ing)$")
 _HYPHENS = frozenset("-‐‑")
 _DEGREE_WORDS = {"est": folded_set("सबसे"), "er": folded_set("अधिक ज़्यादा")}
 _ENGLISH_NEGATIVE_PREFIXES = ("un", "in", "im", "il", "ir", "dis", "non")
@@ -43,6 +59,7 @@ def _fits(pair: TextAnalysis, english: int, hindi: int) -> bool:
         and not _is_hyphenated(pair.indic, hindi)
         and not _is_repeated(pair.indic, hindi)
         and not _is_grammar(pair, english, hindi)
+        and not _breaks_verb(pair, english, hindi)
         and not _doubles_degree(pair, english, hindi)
         and not _moves_negation(pair, english, hindi)
     )
@@ -71,6 +88,14 @@ def _is_grammar(pair: TextAnalysis, english: int, hindi: int) -> bool:
         or word in _HINDI_GRAMMAR
         or (word in _POSTPOSITION_NOUNS and _word_at(pair.indic, hindi - 1) in _GENITIVES)
     )
+
+
+def _breaks_verb(pair: TextAnalysis, english: int, hindi: int) -> bool:
+    """A noun can be half of a verb. `request karna` is good Hinglish, but `contributor karna` is not."""
+    verb = _word_at(pair.indic, hindi + 1)
+    if verb in _FORMS_OF_KARNA:
+        return _UNFIT_BEFORE_KARNA.search(_word_at(pair.english, english)) is not None
+    return verb.startswith(_IDIOMS.get(_word_at(pair.indic, hindi), ()))
 
 
 def _doubles_degree(pair: TextAnalysis, english: int, hindi: int) -> bool:
