@@ -78,9 +78,10 @@ class Stopwatch(TrainerCallback):
 def train_jodi(workload: Workload, work: Path) -> Result:
     from unittest.mock import patch
 
-    from jodi.tasks.pairs.tokenized import collator
+    from jodi.tasks.examples import collator
     from jodi.training import loop
     from jodi.training.model import starting_model
+    from jodi.training.pair_data import PairData
     from jodi.training.recipe import load_recipe
 
     tokenizer, everything, batches = training_examples(workload)
@@ -94,7 +95,7 @@ def train_jodi(workload: Workload, work: Path) -> Result:
         patch.object(loop.LengthGroupedBatches, "steps", len(order)),
         patch.object(loop, "_Progress", lambda: stopwatch),
     ):
-        model = starting_model(workload["classifier"], recipe)
+        model = starting_model(workload["classifier"], recipe, PairData.head)
         folder = work / f"checkpoints-{time.time_ns()}"
         loop.fit(model, examples, collator(tokenizer), recipe, folder, device, choose_precision(device))
     return stopwatch.result(workload, batches, choose_precision(device))

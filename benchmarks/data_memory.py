@@ -14,13 +14,13 @@ from jodi.corpus.sources import SAMPLE
 
 
 def prepare_examples(corpus: str) -> None:
+    from jodi.corpus.store import PairStore
     from jodi.runtime.pretrained import load_tokenizer
-    from jodi.text.languages import HINDI
-    from jodi.training.data import TrainingData, open_corpus
+    from jodi.training.pair_data import PairData
     from jodi.training.recipe import load_recipe
 
     recipe = load_recipe("mbert", data=corpus)
-    data = TrainingData.of(open_corpus(recipe), recipe, HINDI, None)
+    data = PairData(PairStore.open([corpus], recipe.read_options), recipe, None)
     data.tokenized("train", load_tokenizer(recipe.model))
 
 

@@ -1,9 +1,11 @@
 import os
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
 
 from support import TINY, build_tiny_model, sample_pairs, write_pairs
+from task_support import build_tiny_translator, write_task_data
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -66,3 +68,58 @@ def hub(tmp_path, monkeypatch):
         monkeypatch.setattr(constants, "HF_HUB_DISABLE_XET", True)
         monkeypatch.setenv("HF_TOKEN", TOKEN)
         yield server
+
+
+@pytest.fixture(scope="session")
+def tiny_translators(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("translators")
+    return {kind: build_tiny_translator(folder / kind, kind) for kind in ("t5", "mt5", "nllb")}
+
+
+@pytest.fixture(scope="session")
+def tiny_similarity(tiny_model, own_cache):
+    """Translations are compared by the tiny encoder, so that nothing is downloaded."""
+    from jodi.encoding.sentences import SentenceEncoder
+
+    encoder = SentenceEncoder.load(str(tiny_model))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("jodi.tasks.translation.metrics.SentenceEncoder", SimpleNamespace(load=lambda: encoder))
+        yield encoder
+
+
+@pytest.fixture(scope="session")
+def train_task(tiny_model, tiny_translators, tiny_similarity, tmp_path_factory):
+    recipes = {
+        "tagging": "hinglish-lid",
+        "classification": "hinglish-sentiment",
+        "translation": "hinglish-t5",
+    }
+    folder = tmp_path_factory.mktemp("task-data")
+    data = {task: write_task_data(task, folder / f"my-{task}", 120) for task in recipes}
+
+    def train(task, output_dir, recipe=None, **overrides):
+        import jodi
+
+        settings = {
+            "model": tiny_translators["t5"] if task == "translation" else tiny_model,
+            "data": data[task],
+            "output_dir": output_dir,
+            "learning_rate": 5e-3,
+            "embedding_learning_rate": 2e-2,
+            "batch_size": 16,
+            "num_train_epochs": 2,
+            "spelling_variants": 0,
+            "test_size": 0.1,
+            "validation_size": 0.1,
+            "precision": "fp32",
+        }
+        return jodi.train(recipe or recipes[task], **settings | overrides)
+
+    return train
+
+
+@pytest.fixture(scope="session")
+def task_runs(train_task, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("task-runs")
+    tasks = ("tagging", "classification", "translation")
+    return {task: train_task(task, folder / task, num_train_epochs=10) for task in tasks}

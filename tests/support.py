@@ -5,7 +5,10 @@ import socket
 import string
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
+
+import pytest
 
 ROOT = Path(__file__).parent.parent
 TINY = {"learning_rate": 1e-3, "batch_size": 32, "num_train_epochs": 2, "precision": "fp32"}
@@ -102,6 +105,25 @@ def run_command(*command, **settings):
     done = subprocess.run(list(map(str, command)), capture_output=True, text=True, timeout=400, **settings)
     assert done.returncode == 0, done.stderr
     return done
+
+
+class Killed(BaseException):
+    pass
+
+
+@contextmanager
+def killed_at(owner, name, call):
+    """The program dies as this call of the function begins."""
+    original, calls = getattr(owner, name), iter(range(1, 10_000))
+
+    def dying(*args, **settings):
+        if next(calls) == call:
+            raise Killed
+        return original(*args, **settings)
+
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(Killed):
+        patch.setattr(owner, name, dying)
+        yield
 
 
 def free_port():

@@ -86,7 +86,7 @@ def test_one_huge_group_goes_to_training(seed):
 
 @pytest.mark.parametrize("rows", [plain(1), plain(3), [(n, n, 7, UNLABELLED) for n in range(50)]])
 def test_too_few_groups_are_refused(rows):
-    with pytest.raises(JodiError, match="Too few separate pairs"):
+    with pytest.raises(JodiError, match="Too few separate rows"):
         split_corpus(keys_of(rows), seed=42)
 
 

@@ -1,7 +1,6 @@
 import shutil
 import subprocess
 import time
-from contextlib import contextmanager
 
 import pytest
 from filelock import FileLock
@@ -10,26 +9,7 @@ from jodi import JodiError
 from jodi.training import loop
 from jodi.training.checkpoints import Schedule, complete_checkpoints
 from jodi.training.run import load_model
-from support import TINY, flags, largest_difference, program, record_of, weights_of
-
-
-class Killed(BaseException):
-    pass
-
-
-@contextmanager
-def killed_at(owner, name, call):
-    """The program dies as this call of the function begins."""
-    original, calls = getattr(owner, name), iter(range(1, 10_000))
-
-    def dying(*args, **settings):
-        if next(calls) == call:
-            raise Killed
-        return original(*args, **settings)
-
-    with pytest.MonkeyPatch.context() as patch, pytest.raises(Killed):
-        patch.setattr(owner, name, dying)
-        yield
+from support import TINY, flags, killed_at, largest_difference, program, record_of, weights_of
 
 
 def validations(run):

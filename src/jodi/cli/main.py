@@ -12,10 +12,10 @@ from typing import Any
 from jodi.errors import JodiError, suggestion
 
 COMMANDS = {
-    "train": "Train a pair classifier from a recipe, or resume it.",
+    "train": "Train a pair model, tagger, classifier or translator from a recipe, or resume it.",
     "evaluate": "Compare runs in one report.",
     "publish": "Put a run's model and its card on the Hugging Face Hub.",
-    "predict": "Add a run's label to each row.",
+    "predict": "Add a run's label, tags or translation to each row.",
     "score": "Add a score, a decision and a reason to each row of a corpus.",
     "filter": "Keep the rows of a corpus that are true translations.",
     "fit": "Fit the built-in scorer to other data, another encoder or another language.",

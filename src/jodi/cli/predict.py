@@ -1,4 +1,4 @@
-"""`jodi predict`: every row, with a run's label."""
+"""`jodi predict`: every row, with a run's label, tags or translation."""
 
 import argparse
 
@@ -7,11 +7,11 @@ from jodi.cli.corpus_arguments import OUTPUT_HELP, add_input
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("run", metavar="RUN", help="a run folder or a Hub model id")
-    parser.add_argument("-o", "--output", metavar="FILE", help=f"the labelled rows, {OUTPUT_HELP}")
+    parser.add_argument("-o", "--output", metavar="FILE", help=f"the rows with their answers, {OUTPUT_HELP}")
     add_input(parser, optional=True)
 
 
 def run(args: argparse.Namespace) -> None:
-    from jodi.filtering.predict import predict
+    from jodi.prediction.predict import predict
 
     predict(**vars(args))

@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     keys = parser.add_argument_group("recipe keys, where a flag wins over the recipe")
     for key, field in Recipe.model_fields.items():
         settings: dict[str, Any] = {"metavar": "VALUE"}
-        if key == "published":
+        if key in ("published", "data_origin"):
             continue
         if field.annotation is bool:
             settings = {"const": True, "nargs": "?", "metavar": "true|false"}

@@ -24,6 +24,9 @@ class ReadOptions:
     src_column: str | None = None
     tgt_column: str | None = None
     skip_broken_rows: bool = False
+    label_column: str | None = None
+    source_language: str | None = None
+    target_language: str | None = None
 
     def is_header(self, cells: list[str]) -> bool:
         """Both sides must be named, so that a first pair such as `Hindi`, `हिंदी` stays a pair."""
@@ -31,7 +34,7 @@ class ReadOptions:
         chosen = (self.src_column, self.tgt_column)
         if any(column and not column.isdecimal() and column.casefold() in names for column in chosen):
             return True
-        roles = [role for cell in cells if (role := _role(cell))]
+        roles = [role for cell in cells if (role := role_of(cell))]
         # `translation`, `अनुवाद` has one role, and `source`, `target` has two.
         return len(set(roles)) >= 2
 
@@ -51,10 +54,10 @@ def find_columns(table: Table, options: ReadOptions, ignore_last: int = 0) -> Co
     names = [name.strip().casefold() for name in table.columns or []]
     head = peek(table)
     width = len(names) or (len(head[0].cells) - ignore_last if head else _highest_chosen(options))
-    src = _chosen(table, options.src_column, names, width)
-    tgt = _chosen(table, options.tgt_column, names, width)
+    src = chosen_column(table, options.src_column, names, width)
+    tgt = chosen_column(table, options.tgt_column, names, width)
     if src is None or tgt is None:
-        found = _by_name(table, names, options) if names else _by_content(head, width)
+        found = _by_name(table, names, options) if names else by_content(head, width)
         # Where the one column that was given is the other side's guess, the two guesses change places.
         if (src is not None and src == found[1]) or (tgt is not None and tgt == found[0]):
             found = found[1], found[0]
@@ -99,7 +102,7 @@ def column_script(records: list[Record], column: int) -> str | None:
     return max(scripts, key=scripts.__getitem__, default=None)
 
 
-def _role(name: str) -> str | Language | None:
+def role_of(name: str) -> str | Language | None:
     lowered = name.strip().casefold()
     bare = re.sub(r"\s*\(.*\)$", "", _FILLER.sub("", lowered))
     # `1` and `a` name a side only as in `sentence1` and `text_a`.
@@ -114,7 +117,7 @@ def _highest_chosen(options: ReadOptions) -> int:
     return max([2, *(int(column) for column in chosen if column and column.isdecimal())])
 
 
-def _chosen(table: Table, column: str | None, names: list[str], width: int) -> int | None:
+def chosen_column(table: Table, column: str | None, names: list[str], width: int) -> int | None:
     if column is None:
         return None
     if column.casefold() in names:
@@ -130,7 +133,7 @@ def _chosen(table: Table, column: str | None, names: list[str], width: int) -> i
 def _by_name(table: Table, names: list[str], options: ReadOptions) -> tuple[int | None, int | None]:
     places: dict[str | Language, int] = {}
     for place, name in enumerate(names):
-        if role := _role(name):
+        if role := role_of(name):
             places.setdefault(role, place)
     if "src" in places and "tgt" in places:
         return places["src"], places["tgt"]
@@ -139,14 +142,14 @@ def _by_name(table: Table, names: list[str], options: ReadOptions) -> tuple[int 
     if indic and wanted not in indic:
         raise JodiError(
             f"{table.name} has no {wanted.name} text, only {', '.join(known.name for known in indic)}. "
-            "Choose one with --language."
+            "Choose one with --language, or give --tgt-column."
         )
     # Beside a language's name, either generic name is the other side, as in `hindi`, `translation`.
     generic = places.get("src", places.get("tgt"))
     return places.get(ENGLISH, generic), places.get(wanted, generic)
 
 
-def _by_content(head: list[Record], width: int) -> tuple[int | None, int | None]:
+def by_content(head: list[Record], width: int) -> tuple[int | None, int | None]:
     if width == 2:
         return 0, 1
     scripts = {column: script for column in range(width) if (script := column_script(head, column))}

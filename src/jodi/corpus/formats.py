@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 
@@ -29,10 +29,21 @@ WORKBOOK_SUFFIXES = {".xlsx", ".xls", ".ods"}
 ARCHIVE_SUFFIXES = {".zip", ".tar", ".tgz", ".bz2", ".xz", ".zst", ".7z"}
 _JSON_SUFFIXES = {".jsonl", ".ndjson", ".json"}
 _JSON_OBJECT = re.compile(r'\ufeff?\s*\{\s*"[^"]*"\s*:')
+CONLL_SUFFIXES = {".conll", ".conllu", ".iob", ".iob2", ".bio"}
 DATA_SUFFIXES = {".tsv", ".tab", ".csv", ".txt", ".parquet", ".tmx", *_JSON_SUFFIXES}
+# Given a text file's name, its lines and, unless it is a pipe, the same lines again.
+TextReader = Callable[[str, Iterator[str], Iterable[str] | None], Table]
 
 
 def open_table(path: Path, is_header: HeaderTest) -> Table:
+    csv = suffix_of(path) == ".csv"
+    return open_with(
+        path, lambda name, lines, rescan: read_delimited(name, lines, is_header, csv=csv, rescan=rescan)
+    )
+
+
+def open_with(path: Path, read_text: TextReader) -> Table:
+    """`read_text` takes every file that is not JSON Lines, Parquet or TMX."""
     suffix = suffix_of(path)
     if suffix in WORKBOOK_SUFFIXES:
         raise JodiError(f'{path} is a workbook. Save the sheet as "CSV UTF-8" and give that file.')
@@ -40,7 +51,7 @@ def open_table(path: Path, is_header: HeaderTest) -> Table:
         raise JodiError(f"{path} is packed in a way that Jodi does not read. Unpack it, or use gzip.")
     if path == STANDARD_INPUT:
         lines = decode_lines("standard input", sys.stdin.buffer)
-        return _read_text("standard input", lines, None, suffix, is_header)
+        return _read_text("standard input", lines, None, suffix, read_text)
     if suffix == ".parquet":
         table = read_parquet(path)
     elif suffix == ".tmx":
@@ -48,7 +59,7 @@ def open_table(path: Path, is_header: HeaderTest) -> Table:
     else:
         # A pipe can be read only once.
         rescan = read_lines(path) if path.is_file() else None
-        table = _read_text(str(path), read_lines(path), rescan, suffix, is_header)
+        table = _read_text(str(path), read_lines(path), rescan, suffix, read_text)
     table.paths = [path]
     return table
 
@@ -90,13 +101,13 @@ def estimate_rows(table: Table) -> int | None:
 
 
 def _read_text(
-    name: str, lines: Iterator[str], rescan: Iterable[str] | None, suffix: str, is_header: HeaderTest
+    name: str, lines: Iterator[str], rescan: Iterable[str] | None, suffix: str, read_text: TextReader
 ) -> Table:
     first = next(lines, "")
     lines = chain([first] if first else [], lines)
     if suffix in _JSON_SUFFIXES or (suffix in {"", ".txt"} and _JSON_OBJECT.match(first)):
         return read_json_lines(name, lines, rescan)
-    return read_delimited(name, lines, is_header, csv=suffix == ".csv", rescan=rescan)
+    return read_text(name, lines, rescan)
 
 
 def _lengths(path: Path) -> tuple[int, int]:

@@ -17,7 +17,7 @@ from jodi.errors import JodiError, suggestion
 from jodi.text.languages import HINDI, Language, find_language
 
 BPCC = "ai4bharat/BPCC"
-_OWN_DATA = "Or use your own sentence pairs: add --data FILE."
+_OWN_DATA = "Or use your own data: add --data FILE."
 
 
 def download_dataset(source: str, language_name: str | None) -> list[Path]:

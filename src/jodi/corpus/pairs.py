@@ -15,11 +15,13 @@ __all__ = [
     "MAX_CHARACTERS",
     "Pair",
     "ReadOptions",
+    "count_broken",
     "header_of",
     "open_part",
     "read_pairs",
     "refuse_unreadable",
     "sentences_of",
+    "text_of",
 ]
 
 MAX_CHARACTERS = 10_000
@@ -64,7 +66,7 @@ def sentences_of(record: Record, columns: Columns) -> tuple[str, str, str]:
     src, tgt = record.cells[columns.src], record.cells[columns.tgt]
     if isinstance(src, list | dict | bytes) or isinstance(tgt, list | dict | bytes):
         return "", "", "malformed: a sentence is not text"
-    return _text(src), _text(tgt), ""
+    return text_of(src), text_of(tgt), ""
 
 
 def header_of(table: Table, columns: Columns) -> tuple[str, str] | None:
@@ -79,6 +81,15 @@ def refuse_unreadable(table: Table) -> None:
     for record in first_records(table):
         if record.problem:
             raise JodiError(f"{table.name}, line {record.line}: {record.problem}. No row of it can be read.")
+
+
+def count_broken(name: str, line: int, problem: str, options: ReadOptions, dropped: Counter[str]) -> None:
+    if not options.skip_broken_rows:
+        fix = SAVE_AS_UTF8 if problem.startswith(NOT_UTF8) else "Mend the row."
+        raise JodiError(
+            f"{name}, line {line}: {problem}. {fix} To leave such rows out, give --skip-broken-rows."
+        )
+    dropped["broken row"] += 1
 
 
 def _pairs_of(table: Table, part: str, options: ReadOptions, dropped: Counter[str]) -> Iterator[Pair]:
@@ -99,14 +110,8 @@ def _pairs_of(table: Table, part: str, options: ReadOptions, dropped: Counter[st
         label = _cell(record, columns.label)
         if not problem and columns.label is not None and _label(label) is None:
             problem = f"malformed: the label is {label[:40]!r}, not 1 (translation) or 0 (mismatch)"
-        if problem and not options.skip_broken_rows:
-            fix = SAVE_AS_UTF8 if problem.startswith(NOT_UTF8) else "Mend the row."
-            raise JodiError(
-                f"{table.name}, line {record.line}: {problem}. {fix} "
-                "To leave such rows out, give --skip-broken-rows."
-            )
         if problem:
-            dropped["broken row"] += 1
+            count_broken(table.name, record.line, problem, options, dropped)
         elif not src or not tgt:
             dropped["empty side"] += 1
         elif max(len(src), len(tgt)) > MAX_CHARACTERS:
@@ -143,9 +148,9 @@ def _label(text: str) -> int | None:
 
 
 def _cell(record: Record, column: int | None) -> str:
-    return "" if column is None or record.problem else _text(record.cells[column])
+    return "" if column is None or record.problem else text_of(record.cells[column])
 
 
-def _text(cell: Any) -> str:
+def text_of(cell: Any) -> str:
     # pandas writes a missing value as NaN, which alone is unequal to itself.
     return "" if cell is None or cell != cell else str(cell).strip()

@@ -2,12 +2,12 @@
 
 import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
-from jodi.corpus.formats import DATA_SUFFIXES, STANDARD_INPUT
+from jodi.corpus.formats import CONLL_SUFFIXES, DATA_SUFFIXES, STANDARD_INPUT
 from jodi.corpus.table import suffix_of
 from jodi.errors import JodiError, suggestion
 
@@ -63,10 +63,15 @@ def is_hub_dataset(source: Source) -> bool:
     if not isinstance(source, str) or not _HUB_SOURCE.fullmatch(source):
         return False
     path = Path(source)
-    return not path.exists() and not path.parent.is_dir() and suffix_of(path) not in DATA_SUFFIXES
+    return (
+        not path.exists()
+        and not path.parent.is_dir()
+        and suffix_of(path) not in DATA_SUFFIXES | CONLL_SUFFIXES
+    )
 
 
-def resolve(source: Source, language: str | None = None) -> list[Path | AlignedFiles]:
+def resolve(source: Source, language: str | None = None, suffixes: Set[str] = DATA_SUFFIXES) -> list[Part]:
+    """`suffixes` are those of the files to take from a folder."""
     if isinstance(source, AlignedFiles):
         return [source]
     if source == SAMPLE:
@@ -77,7 +82,7 @@ def resolve(source: Source, language: str | None = None) -> list[Path | AlignedF
         return list(download_dataset(str(source), language))
     path = Path(source).expanduser()
     if path.is_dir():
-        return list(_files_in(path))
+        return list(_files_in(path, suffixes))
     if path != STANDARD_INPUT and not path.exists():
         nearby = [str(other) for other in path.parent.glob("*")]
         raise JodiError(f"{source}: no such file or folder.{suggestion(str(path), nearby)}")
@@ -92,15 +97,15 @@ def visible_files(folder: Path) -> list[Path]:
     ]
 
 
-def _files_in(folder: Path) -> list[Path]:
+def _files_in(folder: Path, suffixes: Set[str]) -> list[Path]:
     visible = visible_files(folder)
     files = [
         path
         for path in visible
-        if suffix_of(path) in DATA_SUFFIXES and path.stem.lower() not in {"readme", "license", "licence"}
+        if suffix_of(path) in suffixes and path.stem.lower() not in {"readme", "license", "licence"}
     ]
     if not files:
-        raise JodiError(f"{folder} holds no data file ({', '.join(sorted(DATA_SUFFIXES))}).")
+        raise JodiError(f"{folder} holds no data file ({', '.join(sorted(suffixes))}).")
     if others := sorted(set(visible) - set(files)):
         logger.info("Not read, as they are not data files: %s", ", ".join(path.name for path in others[:10]))
     return files

@@ -65,7 +65,7 @@ def split_corpus(
         members = [sample_rows(keys, rows, quota, seed) for rows, quota in zip(members, quotas, strict=True)]
     if min(map(len, members)) < 2:
         raise JodiError(
-            f"Too few separate pairs to split: {len(keys):,} distinct rows in {len(order):,} groups give "
+            f"Too few separate rows to split: {len(keys):,} distinct rows in {len(order):,} groups give "
             f"{', '.join(f'{len(rows)} for {part}' for part, rows in zip(PARTS, members, strict=True))}. Rows that "
             "share a sentence or a `group` value stay together. Give more data, or a larger --max-rows."
         )

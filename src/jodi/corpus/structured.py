@@ -41,6 +41,16 @@ def read_parquet(path: Path) -> Table:
     return Table(str(path), "parquet", columns, _records(chain(head, entries), columns), origin=schema)
 
 
+def class_names(table: Table, column: int) -> list[str]:
+    """What a Parquet column's numbers stand for, where `datasets` wrote it from a ClassLabel."""
+    if table.format != "parquet" or not table.columns:
+        return []
+    described = json.loads((table.origin.metadata or {}).get(b"huggingface", "{}"))
+    feature = described.get("info", {}).get("features", {}).get(table.columns[column], {})
+    feature = feature[0] if isinstance(feature, list) else feature.get("feature", feature)
+    return feature.get("names", [])
+
+
 def read_tmx(path: Path) -> Table:
     columns = _columns(_tmx_entries(path))
     return Table(str(path), "tmx", columns, _records(_tmx_entries(path), columns), _tmx_preamble(path))

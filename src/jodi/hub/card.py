@@ -9,17 +9,34 @@ from jodi import markdown
 from jodi.corpus.sources import SAMPLE
 from jodi.corpus.store import describe_dropped
 from jodi.tasks.pairs.metrics import METRIC_NAMES
-from jodi.text.languages import language_named
-from jodi.training.results import final_losses
+from jodi.tasks.task import figure_layout, task_class
+from jodi.text.languages import HINGLISH, language_named
+from jodi.training.checkpoints import final_losses
 
 _SETTINGS = (
     "learning_rate", "batch_size", "num_train_epochs", "max_steps", "warmup_steps", "lr_scheduler_type",
     "weight_decay", "hidden_dropout_prob", "attention_probs_dropout_prob", "early_stopping_patience",
     "freeze_embeddings", "max_tokens", "max_rows", "folds", "seed", "split_seed",
+    "embedding_learning_rate",
 )  # fmt: skip
 _LORA_SETTINGS = ("lora_rank", "lora_alpha", "lora_dropout")
+_TASK_SETTINGS = {
+    "pairs": (),
+    "tagging": ("spelling_variants",),
+    "classification": ("spelling_variants",),
+    "translation": ("spelling_variants", "generation_num_beams"),
+}
+_PIPELINES = {
+    "pairs": "text-classification",
+    "tagging": "token-classification",
+    "classification": "text-classification",
+    "translation": "translation",
+}
+_MOST_LABELS = 40
 # "The train is late today."
 _EXAMPLES = {
+    HINGLISH: "train aaj late hai",
+    "eng": "The train is late today.",
     "hin": "आज ट्रेन देर से चल रही है।",
     "mar": "आज गाडी उशिरा धावत आहे.",
     "nep": "आज रेल ढिलो छ।",
@@ -32,50 +49,78 @@ _EXAMPLES = {
 
 
 def model_card(record: dict[str, Any], repo_id: str) -> str:
-    recipe, data, results = record["recipe"], record["data"], record["results"]
-    language = language_named(data["language"] or "")
-    language_name = language.name if language else "Indic"
-    settings = [key for key in (*_SETTINGS, *_LORA_SETTINGS * recipe["lora"]) if recipe[key] is not None]
+    recipe = record["recipe"]
+    keys = (*_SETTINGS, *_LORA_SETTINGS * recipe["lora"], *_TASK_SETTINGS[record["task"]])
     pages = Environment(
-        loader=PackageLoader("jodi.hub", "."),
+        loader=PackageLoader("jodi.hub", "cards"),
         undefined=StrictUndefined,
         trim_blocks=True,
         keep_trailing_newline=True,
     )
     pages.filters["text"] = markdown.escape
-    return pages.get_template("card.md").render(
+    return pages.get_template(f"{record['task']}.md").render(
         **record,
         **final_losses(record["history"]),
+        **(_of_pairs(record) if record["task"] == "pairs" else _of_task(record)),
         repo_id=repo_id,
-        metadata=_metadata(record, repo_id, language.short_code if language else None).to_yaml(),
-        language=language_name,
-        example=_EXAMPLES.get(data["language"], f"Its {language_name} translation goes here."),
+        metadata=_metadata(record, repo_id).to_yaml(),
         sources=_sources(record),
-        dropped=describe_dropped(data["dropped"]),
-        results_table=markdown.table(
-            ["Split", "Examples", *METRIC_NAMES.values()],
-            [
-                [
-                    name,
-                    f"{results[part]['examples']:,}",
-                    *(_figure(results[part][key]) for key in METRIC_NAMES),
-                ]
-                for part, name in (("test", "Held out"), ("validation", "Validation"))
-            ],
+        stages=record.get("earlier_stages", []),
+        dropped=describe_dropped(record["data"]["dropped"]),
+        settings_table=markdown.table(
+            ["Setting", "Value"], [[key, recipe[key]] for key in keys if recipe.get(key) is not None]
         ),
-        noise_table=markdown.table(
-            ["Kind of false pair", "Examples", "Caught at the threshold", "Caught@95"],
-            [
-                [name, kind["examples"], f"{kind['caught']:.0%}", f"{kind['caught_at_95']:.0%}"]
-                for name, kind in results["noise"]["kinds"].items()
-            ],
-        ),
-        settings_table=markdown.table(["Setting", "Value"], [[key, recipe[key]] for key in settings]),
     )
 
 
-def _figure(value: float | None) -> str:
-    return "–" if value is None else f"{value:.4f}"
+def _of_pairs(record: dict[str, Any]) -> dict[str, str]:
+    code, results = record["data"]["language"], record["results"]
+    language = language_named(code or "")
+    name = language.name if language else "Indic"
+    return {
+        "language": name,
+        "example": _EXAMPLES.get(code, f"Its {name} translation goes here."),
+        "results_table": markdown.table(
+            ["Split", "Examples", *METRIC_NAMES.values()],
+            [
+                [
+                    title,
+                    f"{results[part]['examples']:,}",
+                    *(_figure(results[part], key) for key in METRIC_NAMES),
+                ]
+                for part, title in (("test", "Held out"), ("validation", "Validation"))
+            ],
+        ),
+        "noise_table": markdown.table(
+            ["Kind of false pair", "Examples", "Caught at the threshold", "Caught@95"],
+            [
+                [title, kind["examples"], f"{kind['caught']:.0%}", f"{kind['caught_at_95']:.0%}"]
+                for title, kind in results["noise"]["kinds"].items()
+            ],
+        ),
+    }
+
+
+def _of_task(record: dict[str, Any]) -> dict[str, str]:
+    own, baseline, labels = record["results"]["test"], record["results"]["baseline"], record["labels"]
+    names = {key: name for key, name in task_class(record["task"]).metric_names.items() if key in own}
+    source = language_named(name := record.get("source_language") or "")
+    return {
+        "label_list": ", ".join(labels[:_MOST_LABELS])
+        + f" and {len(labels) - _MOST_LABELS:,} more" * (len(labels) > _MOST_LABELS),
+        "example": _EXAMPLES.get(source.code if source else name, "Your sentence goes here."),
+        "results_table": markdown.table(
+            [f"On {own['examples']:,} held-out rows", *names.values()],
+            [
+                [title, *(_figure(figures, key) for key in names)]
+                for title, figures in (("This model", own), (f"Baseline: {baseline['name']}", baseline))
+            ],
+        ),
+    }
+
+
+def _figure(figures: dict[str, float | None], key: str) -> str:
+    return "–" if figures[key] is None else format(figures[key], figure_layout(key))
 
 
 def _sources(record: dict[str, Any]) -> list[str]:
@@ -88,27 +133,35 @@ def _sources(record: dict[str, Any]) -> list[str]:
     return names
 
 
-def _metadata(record: dict[str, Any], repo_id: str, language: str | None) -> ModelCardData:
+def _metadata(record: dict[str, Any], repo_id: str) -> ModelCardData:
     datasets = list(dict.fromkeys(source.partition(":")[0] for source in record["data"]["hub_datasets"]))
-    dataset = datasets[0] if len(_sources(record)) == len(datasets) == 1 else "custom"
-    test = record["results"]["test"]
+    dataset = (
+        datasets[0]
+        if len(_sources(record)) == len(record["data"]["hub_datasets"]) and len(datasets) == 1
+        else "custom"
+    )
+    test, pipeline = record["results"]["test"], _PIPELINES[record["task"]]
+    is_pairs = record["task"] == "pairs"
+    names = [
+        "English" * is_pairs,
+        record["data"]["language"],
+        record.get("source_language"),
+        record.get("target_language"),
+    ]
+    names = [each for name in names for each in (("Hindi", "English") if name == HINGLISH else (name,))]
+    codes = [language.short_code for name in names if (language := language_named(name or ""))]
     return ModelCardData(
-        language=["en", language] if language else ["en"],
+        language=list(dict.fromkeys(codes)) or None,
         license=record["base_model"]["licence"],
         base_model=record["base_model"]["hub_id"],
         datasets=datasets or None,
         library_name="transformers",
-        pipeline_tag="text-classification",
-        tags=["jodi", "cross-encoder", "parallel-corpus-filtering"],
+        pipeline_tag=pipeline,
+        tags=["jodi", *["cross-encoder", "parallel-corpus-filtering"] * is_pairs],
         model_name=repo_id.rpartition("/")[2],
         eval_results=[
-            EvalResult(
-                "text-classification",
-                dataset,
-                f"{dataset} (Jodi's held-out split)",
-                name,
-                round(test[name], 4),
-            )
-            for name in ("accuracy", "f1")
+            EvalResult(pipeline, dataset, f"{dataset} (Jodi's held-out split)", name, round(test[name], 4))
+            for name in ("accuracy", "f1", "macro_f1", "weighted_f1", "entity_f1", "bleu", "chrf")
+            if name in test
         ],
     )

@@ -11,10 +11,11 @@ from jodi.errors import JodiError
 _ALLOWED = (
     "config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json", "special_tokens_map.json",
     "added_tokens.json", "vocab.txt", "vocab.json", "merges.txt", "sentencepiece.bpe.model", "spiece.model",
+    "generation_config.json",
 )  # fmt: skip
 _REQUIRED = _ALLOWED[:4]
 # Loading leaves its arguments in these files, and so do the machines that a base model was made on.
-_SETTINGS = ("config.json", "tokenizer_config.json")
+_SETTINGS = ("config.json", "tokenizer_config.json", "generation_config.json")
 _PRIVATE_KEY = re.compile(r".*(name_or_path|_file|_dir|_path)|token|use_auth_token|is_local|local_files_only")
 
 

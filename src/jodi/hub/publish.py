@@ -83,7 +83,7 @@ def _commit(repo_id: str, files: dict[str, Path | bytes], public: bool) -> str:
         logger.warning("%s is private and stays so. To open it, use its settings page on the Hub.", repo_id)
     operations = [CommitOperationAdd(name, file) for name, file in files.items()]
     return api.create_commit(
-        repo_id, operations, commit_message="Publish a pair classifier trained with Jodi"
+        repo_id, operations, commit_message="Publish a model trained with Jodi"
     ).commit_url
 
 

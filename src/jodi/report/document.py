@@ -2,7 +2,7 @@
 
 import base64
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -19,6 +19,10 @@ class Number(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.text} ({self.detail})" if self.detail else self.text
+
+
+def number(value: float | None, layout: str = ".4f", detail: str = "") -> Number:
+    return Number("–" if value is None else format(value, layout), detail)
 
 
 @dataclass
@@ -48,6 +52,20 @@ class Picture:
 
 
 Block = Heading | Paragraph | Table | Picture
+
+
+def as_chapters(reports: Sequence[tuple[str, list[Block]]]) -> list[Block]:
+    """Several reports as one, each under its title, and with names of its own for its pictures."""
+    blocks: list[Block] = []
+    for place, (title, own) in enumerate(reports, 1):
+        blocks.append(Heading(title))
+        for block in own:
+            if isinstance(block, Heading):
+                block = replace(block, level=block.level + 1)
+            elif isinstance(block, Picture) and place > 1:
+                block = replace(block, name=f"group-{place}-{block.name}")
+            blocks.append(block)
+    return blocks
 
 
 def write_document(title: str, blocks: list[Block], folder: Path) -> None:

@@ -33,6 +33,10 @@ class Entrant:
         return self.members[0].record
 
     @property
+    def task(self) -> str:
+        return self.members[0].task
+
+    @property
     def overlap_checked(self) -> bool:
         return bool(self.record and self.record["data"]["seen_all"])
 

@@ -73,7 +73,7 @@ def set_exam(
     kinds = {example.kind for example in examples}
     probes = _usable(entrants, maker.probes()) if kinds <= {"true", "shuffled", "labelled"} else []
     about = {
-        "sources": [_name_of(source) for source in sources],
+        "sources": [name_of(source) for source in sources],
         "fingerprint": store.fingerprint,
         "language": language and language.name,
         "examples": len(examples),
@@ -123,7 +123,7 @@ def _pair_keys(store: PairStore) -> Hashes:
     return pair_hashes(store.keys["src"], store.keys["tgt"])
 
 
-def _name_of(source: Source) -> str:
+def name_of(source: Source) -> str:
     if isinstance(source, AlignedFiles):
         return f"{source.src.name} and {source.tgt.name}"
     return str(source) if is_hub_dataset(source) else Path(source).name or str(source)

@@ -100,6 +100,26 @@ def confusion_matrices(systems: Described) -> Figure:
 
 
 @_png
+def label_confusion(labels: dict[str, dict[str, Any]]) -> Figure:
+    """Labels in other scripts are drawn as their row numbers in the table."""
+    names = [label[:14] if label.isascii() else f"row {place}" for place, label in enumerate(labels, 1)]
+    counts = np.array([[row["taken_for"].get(label, 0) for label in labels] for row in labels.values()])
+    shares = counts / np.maximum(1, [[row["count"]] for row in labels.values()])
+    figure = Figure((_WIDTH, 1.5 + 0.3 * len(names)))
+    axes = figure.subplots()
+    axes.imshow(shares, cmap="Blues", vmin=0, vmax=1, aspect=max(0.45, len(names) / 32))
+    for (row, column), count in np.ndenumerate(counts):
+        colour = "white" if shares[row, column] > 0.6 else "black"
+        axes.text(
+            column, row, f"{count:,}" if count else "", ha="center", va="center", color=colour, fontsize=8
+        )
+    axes.set(xlabel="Given", ylabel="Really")
+    axes.set_xticks(range(len(names)), names, rotation=30, ha="right")
+    axes.set_yticks(range(len(names)), names)
+    return figure
+
+
+@_png
 def accuracy_by_length(systems: Described) -> Figure:
     figure = Figure((_WIDTH, 3.4))
     axes = figure.subplots()

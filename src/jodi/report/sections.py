@@ -1,4 +1,4 @@
-"""What the report says, section by section."""
+"""What the report says of pair models, section by section."""
 
 from collections.abc import Iterator
 from statistics import mean
@@ -7,10 +7,12 @@ from typing import Any
 from jodi.corpus.splits import Rows
 from jodi.corpus.store import describe_dropped
 from jodi.report import plots
-from jodi.report.document import Block, Heading, Number, Paragraph, Picture, Table
+from jodi.report.document import Block, Heading, Number, Paragraph, Picture, Table, number
 from jodi.report.embeddings import View
 from jodi.report.significance import RESAMPLES
+from jodi.report.spreads import spread_table
 from jodi.report.systems import System
+from jodi.report.training import training_section
 from jodi.tasks.pairs.metrics import METRIC_NAMES
 
 Summary = dict[str, Any]
@@ -23,14 +25,11 @@ def sections(summary: Summary, systems: list[System], labels: Rows, views: list[
         *_results(summary),
         *_differences(summary),
         *_noise(summary),
-        *_training(runs),
+        *training_section(runs),
+        *_published([run for run in runs if run.get("training", {}).get("published")]),
         *_errors(summary, runs, systems, labels),
         *_embeddings(summary, views),
     ]
-
-
-def _number(value: float | None, layout: str = ".4f", detail: str = "") -> Number:
-    return Number("–" if value is None else format(value, layout), detail)
 
 
 def _opening(summary: Summary, runs: list[Summary]) -> Iterator[Block]:
@@ -44,6 +43,10 @@ def _opening(summary: Summary, runs: list[Summary]) -> Iterator[Block]:
         f"{'The most accurate run is ' + best['name'] + ', at' if len(runs) > 1 else best['name'] + ' reaches'} "
         f"{best['metrics']['accuracy']:.2%} accuracy (95% interval {low:.2%} to {high:.2%})."
     )
+    yield from left_out(data)
+
+
+def left_out(data: Summary) -> Iterator[Block]:
     yield Paragraph(f"Rows left out of the test: {describe_dropped(data['dropped'])}.", is_note=True)
     if data["overlap_not_checked"]:
         yield Paragraph(
@@ -55,7 +58,7 @@ def _opening(summary: Summary, runs: list[Summary]) -> Iterator[Block]:
 def _results(summary: Summary) -> Iterator[Block]:
     def cell(system: Summary, name: str) -> Number:
         interval = system["intervals"].get(name)
-        return _number(system["metrics"][name], detail="{:.3f}–{:.3f}".format(*interval) if interval else "")
+        return number(system["metrics"][name], detail="{:.3f}–{:.3f}".format(*interval) if interval else "")
 
     def size(system: Summary) -> Number:
         return Number(f"{system['parameters'] / 1e6:,.1f} M" if "parameters" in system else "–")
@@ -68,7 +71,7 @@ def _results(summary: Summary) -> Iterator[Block]:
                 system["name"],
                 *(cell(system, name) for name in METRIC_NAMES),
                 size(system),
-                _number(system["pairs_per_second"], ",.0f"),
+                number(system["pairs_per_second"], ",.0f"),
             ]
             for system in summary["systems"]
         ],
@@ -96,9 +99,9 @@ def _differences(summary: Summary) -> Iterator[Block]:
                 [
                     test["first"],
                     test["second"],
-                    _number(test["only_first_right"], ","),
-                    _number(test["only_second_right"], ","),
-                    _number(test["p_value"], ".2g"),
+                    number(test["only_first_right"], ","),
+                    number(test["only_second_right"], ","),
+                    number(test["p_value"], ".2g"),
                     _winner(test),
                 ]
                 for test in summary["mcnemar"]
@@ -106,22 +109,7 @@ def _differences(summary: Summary) -> Iterator[Block]:
         )
         if len(summary["mcnemar"]) > 1:
             yield Paragraph("The p values are not corrected for the number of comparisons.", is_note=True)
-    if summary["spreads"]:
-        yield Heading("Mean and standard deviation over folds and seeds", 3)
-        yield Table(
-            ["Runs", "Over", *METRIC_NAMES.values()],
-            [
-                [
-                    ", ".join(spread["runs"]),
-                    f"{spread['count']} {spread['over']}",
-                    *(
-                        Number("{mean:.4f} ± {sd:.4f}".format(**cell) if cell else "–")
-                        for cell in spread["metrics"].values()
-                    ),
-                ]
-                for spread in summary["spreads"]
-            ],
-        )
+    yield from spread_table(summary["spreads"], METRIC_NAMES)
 
 
 def _winner(test: Summary) -> str:
@@ -148,54 +136,12 @@ def _noise(summary: Summary) -> Iterator[Block]:
         rows: list[list[str | Number]] = []
         for system in systems:
             rates = [kind[key] for kind in system["noise"]["kinds"].values()]
-            kept = [_number(system["noise"]["true_kept"], ".2f")] if key == "caught" else []
-            rows.append([system["name"], *kept, *(_number(rate, ".2f") for rate in (mean(rates), *rates))])
+            kept = [number(system["noise"]["true_kept"], ".2f")] if key == "caught" else []
+            rows.append([system["name"], *kept, *(number(rate, ".2f") for rate in (mean(rates), *rates))])
         yield Heading(title, 3)
         yield Table(["System", *["True pairs kept"] * (key == "caught"), "Mean", *kinds], rows)
     counts = ", ".join(f"{name} {kind['examples']:,}" for name, kind in kinds.items())
     yield Paragraph(f"False pairs of each kind: {counts}.", is_note=True)
-
-
-def _training(runs: list[Summary]) -> Iterator[Block]:
-    trained = {run["name"]: run["training"] for run in runs if "training" in run}
-    if not trained:
-        return
-    yield Heading("Training")
-    yield Table(
-        [
-            "Run",
-            "Base model",
-            "Negatives",
-            "Pairs",
-            "Epochs",
-            "Learning rate",
-            "Batch",
-            "Minutes",
-            "Hardware",
-        ],
-        [
-            [
-                name,
-                (run["base_model"] or "a local model") + " with LoRA" * run["lora"],
-                ", ".join(run["negatives"])
-                if len(run["negatives"]) < 3
-                else f"{len(run['negatives'])} kinds",
-                _number(run["pairs"], ","),
-                _number(run["history"][-1]["epoch"], ".3g"),
-                _number(run["learning_rate"], "g"),
-                _number(run["batch_size"], "d"),
-                _number(run["training_seconds"] / 60, ".1f"),
-                "{processes} × {device}, {precision}".format(**run["hardware"]).removeprefix("1 × "),
-            ]
-            for name, run in trained.items()
-        ],
-    )
-    caption = (
-        "A ring marks the checkpoint that was kept."
-        + " A cross-validated run shows its first fold." * any(run["folds"] > 1 for run in runs)
-    )
-    yield Picture("training", plots.training_curves(runs), caption)
-    yield from _published([run for run in runs if run.get("training", {}).get("published")])
 
 
 def _published(runs: list[Summary]) -> Iterator[Block]:
@@ -219,7 +165,7 @@ def _published(runs: list[Summary]) -> Iterator[Block]:
             ("measured", run["metrics"] | training),
             ("published", training["published"]),
         ):
-            cells = [_number(figures.get(name)) for name in names]
+            cells = [number(figures.get(name)) for name in names]
             rows.append([run["name"], origin, *cells, verdict if origin == "published" else ""])
     yield Heading("Beside the published figures", 3)
     yield Table(["Run", "Figures", *names.values(), "Comparison"], rows)
@@ -244,7 +190,7 @@ def _errors(summary: Summary, runs: list[Summary], systems: list[System], labels
                 mistake["src"],
                 mistake["tgt"],
                 "true" if mistake["label"] else f"false ({mistake['kind']})",
-                _number(mistake["score"]),
+                number(mistake["score"]),
             ]
             for mistake in run["mistakes"]
         ]
@@ -274,7 +220,7 @@ def _embeddings(summary: Summary, views: list[View]) -> Iterator[Block]:
             f"Retrieval, {language} to English",
         ],
         [
-            [view["run"], view["stage"], view["pooling"], *(_number(view[name], ".3f") for name in figures)]
+            [view["run"], view["stage"], view["pooling"], *(number(view[name], ".3f") for name in figures)]
             for view in summary["embeddings"]
         ],
     )

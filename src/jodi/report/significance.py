@@ -9,6 +9,7 @@ from scipy.stats import binomtest
 
 from jodi.corpus.splits import Rows
 from jodi.tasks.pairs.classifier import Scores
+from jodi.tasks.task import Tally
 
 RESAMPLES = 1000
 
@@ -35,6 +36,24 @@ def bootstrap_intervals(labels: Rows, scores: Scores, cut: float, clusters: Rows
         values = [draw[name] for draw in draws if np.isfinite(draw[name])]
         intervals[name] = np.percentile(values or [0], [2.5, 97.5]).tolist()
     return intervals
+
+
+def resampled_figures(tally: Tally) -> dict[str, Scores]:
+    """Each figure on resamples of the items, which are the same for every system with as many items."""
+    random, count = np.random.default_rng(0), tally.counts.shape[0]
+    draws = [
+        tally.figures(np.bincount(random.integers(count, size=count), minlength=count))
+        for _ in range(RESAMPLES)
+    ]
+    return {name: np.array([draw[name] for draw in draws]) for name in draws[0]}
+
+
+def paired_difference(first: Scores, second: Scores) -> dict[str, Any]:
+    """From two systems' figures on the same resamples. The test is two-sided."""
+    leads = first - second
+    fewer = int(min((leads <= 0).sum(), (leads >= 0).sum()))
+    p_value = min(1.0, 2 * (fewer + 1) / (len(leads) + 1))
+    return {"interval": np.percentile(leads, [2.5, 97.5]).tolist(), "p_value": p_value}
 
 
 def mcnemar(first_right: NDArray[np.bool_], second_right: NDArray[np.bool_]) -> dict[str, Any]:

@@ -6,6 +6,7 @@ import platform
 from contextlib import AbstractContextManager
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import torch
 
@@ -44,6 +45,19 @@ def inference_precision(device: torch.device, wanted: str = "auto") -> str:
     return "int8" if has_only_int8 else precision
 
 
+def float_precision(device: torch.device, wanted: str = "auto") -> str:
+    """As for inference, but never `int8`, whose cost is measured for pair models only."""
+    precision = inference_precision(device, wanted)
+    return "fp32" if precision == "int8" else precision
+
+
+def without_overflow(precision: str, device: torch.device, config: Any) -> str:
+    """The T5 family was pretrained in bf16, and its activations pass the range of fp16."""
+    if precision != "fp16" or not config.model_type.endswith("t5"):
+        return precision
+    return "bf16" if choose_precision(device) == "bf16" else "fp32"
+
+
 def prefers_onednn(precision: str) -> bool:
     """For fp32, torch calls MKL, which uses half of what an AMD processor can do."""
     if not torch.backends.mkldnn.is_available():
@@ -53,13 +67,15 @@ def prefers_onednn(precision: str) -> bool:
     return _cpu_field("vendor_id") == "AuthenticAMD"
 
 
-def keep_freed_memory() -> None:
+def keep_freed_memory(*, however_large: bool = False) -> None:
     """By default glibc hands each large tensor back to the kernel, and faults the next one in page by page."""
     if platform.libc_ver()[0] == "glibc":
-        trim_threshold, mmap_threshold = -1, -3
+        trim_threshold, mmap_threshold, most_mappings = -1, -3, -4
         mallopt = ctypes.CDLL(None).mallopt
         mallopt(mmap_threshold, 32 << 20)
         mallopt(trim_threshold, (1 << 31) - 1)
+        if however_large:
+            mallopt(most_mappings, 0)
 
 
 def autocast(device: torch.device, precision: str) -> AbstractContextManager[object]:

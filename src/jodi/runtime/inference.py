@@ -37,6 +37,13 @@ class FastModel:
         order = torch.tensor([position for positions, _ in batches for position in positions])
         return torch.cat([logits for _, logits in batches])[order.argsort()]
 
+    def token_labels(self, encoded: Encoded) -> Iterator[tuple[int, Tensor]]:
+        """Each sequence's position, with the number of each token's likeliest label."""
+        for positions, labels in self._batches(
+            encoded, lambda inputs: self.model(**inputs).logits.argmax(-1).cpu()
+        ):
+            yield from zip(positions, labels, strict=True)
+
     def token_states(self, encoded: Encoded, depths: list[int]) -> Iterator[tuple[int, Tensor]]:
         """Each sequence's position, with its states after so many layers as (token, depth, dimension)."""
 

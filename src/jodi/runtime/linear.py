@@ -45,14 +45,16 @@ def _onednn(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tenso
 
 class _OneDnnLinear(torch.autograd.Function):
     @staticmethod
-    def forward(context: Any, inputs: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+    def forward(context: Any, inputs: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
         context.save_for_backward(inputs, weight)
         return _onednn(inputs, weight, bias)
 
     @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, Tensor | None, Tensor | None]:
         inputs, weight = context.saved_tensors
-        return _onednn(gradient, weight.t()), _onednn(gradient.t(), inputs.t()), gradient.sum(0)
+        _, trains_weight, trains_bias = context.needs_input_grad
+        for_weight = _onednn(gradient.t(), inputs.t()) if trains_weight else None
+        return _onednn(gradient, weight.t()), for_weight, gradient.sum(0) if trains_bias else None
 
 
 class _Int8Linear:

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from transformers.modeling_outputs import BaseModelOutputWithPoolingAndCrossAttentions
 
+from jodi.runtime.dropout import dropped
 from jodi.runtime.linear import Linear, frozen_linear, trainable_linear
 
 # How many sequences stand in a row with the same length, and that length.
@@ -83,9 +83,9 @@ class PackedForward:
             attended = layer.attention_output(
                 self._attend(query, key, value, stretches, attention.self.dropout)
             )
-            states = attention.output.LayerNorm(states + _dropped(attended, attention.output.dropout))
+            states = attention.output.LayerNorm(states + dropped(attended, attention.output.dropout))
             widened = layer.stock.intermediate.intermediate_act_fn(layer.widen(states))
-            states = output.LayerNorm(states + _dropped(layer.narrow(widened), output.dropout))
+            states = output.LayerNorm(states + dropped(layer.narrow(widened), output.dropout))
             if depth in depths:
                 kept[depth] = states[:real_rows]
         return [kept[depth] for depth in depths]
@@ -108,20 +108,9 @@ class PackedForward:
             else:
                 # With dropout, the fused kernel falls back to a much slower path on a CPU.
                 weights = ((q * q.shape[-1] ** -0.5) @ k.transpose(2, 3)).softmax(-1)
-                context = _dropped(weights, dropout) @ v
+                context = dropped(weights, dropout) @ v
             contexts.append(context.transpose(1, 2).flatten(2).flatten(0, 1))
         return torch.cat(contexts) if len(contexts) > 1 else contexts[0]
-
-
-def _dropped(values: Tensor, dropout: Any) -> Tensor:
-    """Dropout from 16 random bits for each value, several times cheaper than torch's and seeded by it."""
-    if not dropout.training or not dropout.p:
-        return values
-    bits = np.random.SFC64(int(torch.randint(2**62, ()))).random_raw(values.numel() // 4 + 1)
-    kept = bits.view(np.uint16)[: values.numel()] >= round(dropout.p * 2**16)
-    return (
-        values * torch.from_numpy(kept.view(np.uint8)).view(values.shape).to(values.dtype) / (1 - dropout.p)
-    )
 
 
 def _frozen_layer(layer: Any, input_norm: nn.LayerNorm, precision: str) -> _Layer:

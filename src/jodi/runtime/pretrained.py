@@ -62,6 +62,12 @@ def model_fingerprint(name: str) -> str:
     return config.parent.name if config else name
 
 
+def window_of(config: Any) -> int:
+    """The most tokens that the model takes. RoBERTa's positions start after its padding index."""
+    reserved = config.pad_token_id + 1 if "roberta" in config.model_type else 0
+    return getattr(config, "max_position_embeddings", 512) - reserved
+
+
 def _converted_revision(name: str) -> str:
     """Where the Hub's own bot has put a safetensors copy of a model that was saved as a pickle."""
     if not Path(name).is_dir():

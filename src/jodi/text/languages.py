@@ -45,6 +45,8 @@ LANGUAGES = (
     Language("sin", "si", "Sinhala", "Sinhala", "sin_Sinh"),
 )
 ENGLISH, HINDI = LANGUAGES[:2]
+# Romanised Hindi, mixed with English. Only translation takes it as a language.
+HINGLISH = "Hinglish"
 
 _BY_NAME = {
     normalize(name).casefold(): language

@@ -13,6 +13,7 @@ from jodi.files import write_json
 from jodi.runtime.processes import on_first_process
 from jodi.training.checkpoints import complete_checkpoints
 from jodi.training.run import (
+    BASELINE_FILE,
     CHECKPOINTS,
     EXAMPLE_FILES,
     FOLDS_FILE,
@@ -25,7 +26,7 @@ from jodi.training.run import (
 )
 
 _RESULTS = (RUN_FILE, FOLDS_FILE)
-_CONTENTS = (CHECKPOINTS, MODEL_FOLDER, SEEN_FILE, *EXAMPLE_FILES.values(), "fold-[0-9]*")
+_CONTENTS = (CHECKPOINTS, MODEL_FOLDER, SEEN_FILE, BASELINE_FILE, *EXAMPLE_FILES.values(), "fold-[0-9]*")
 _CHOICES = "Give another --output-dir, or --overwrite to replace it."
 
 

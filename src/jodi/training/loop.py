@@ -14,13 +14,22 @@ import torch
 from accelerate.utils import extract_model_from_parallel
 from datasets import Dataset
 from safetensors.torch import load_file, save_file
-from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArguments
+from transformers import (
+    PrinterCallback,
+    Seq2SeqTrainer,
+    Seq2SeqTrainingArguments,
+    Trainer,
+    TrainerCallback,
+    TrainingArguments,
+)
 
 from jodi.errors import JodiError
 from jodi.progress import progress
 from jodi.runtime.hardware import keep_freed_memory
 from jodi.runtime.packed import PackedForward, can_pack
+from jodi.runtime.packed_t5 import PackedT5Forward, can_pack_t5
 from jodi.runtime.processes import rank, world_size
+from jodi.tasks.examples import IGNORED
 from jodi.training.checkpoints import (
     History,
     Schedule,
@@ -48,12 +57,12 @@ def fit(
     precision: str,
 ) -> History:
     """Train, or go on from the last checkpoint in `folder`. The model ends with the weights to keep."""
-    with only_used_rows(model, examples.values()), _packed(model, device, precision):
+    with only_used_rows(model, examples.values()), _packed(model, device, precision, recipe):
         state = _last_state(folder)
         if state:
             logger.info("Resuming from step %d of %d.", state["global_step"], state["max_steps"])
         if not _is_finished(state, recipe):
-            trainer = _Trainer(
+            trainer = (_Seq2SeqTrainer if recipe.task == "translation" else _Trainer)(
                 model, examples, collate, recipe, _arguments(recipe, folder, device, precision)
             )
             trainer.train(str(folder / f"checkpoint-{state['global_step']}") if state else None)
@@ -79,17 +88,23 @@ def _is_finished(state: dict[str, Any], recipe: Recipe) -> bool:
 
 
 @contextmanager
-def _packed(model: Any, device: torch.device, precision: str) -> Iterator[None]:
-    encoder = (model.get_base_model() if hasattr(model, "peft_config") else model).base_model
-    if device.type == "cpu" and can_pack(encoder):
-        keep_freed_memory()
-        encoder.forward = PackedForward(encoder, precision, frozen=False, first_token_only=True)
+def _packed(model: Any, device: torch.device, precision: str, recipe: Recipe) -> Iterator[None]:
+    whole = model.get_base_model() if hasattr(model, "peft_config") else model
+    encoder = whole.base_model
+    if device.type == "cpu":
+        keep_freed_memory(however_large=recipe.task != "pairs")
+        if can_pack(encoder):
+            encoder.forward = PackedForward(
+                encoder, precision, frozen=False, first_token_only=recipe.task != "tagging"
+            )
+        elif can_pack_t5(whole):
+            whole.forward = PackedT5Forward(whole, precision)
     yield
     encoder.__dict__.pop("forward", None)
 
 
 def _arguments(recipe: Recipe, folder: Path, device: torch.device, precision: str) -> Any:
-    return TrainingArguments(
+    return (Seq2SeqTrainingArguments if recipe.task == "translation" else TrainingArguments)(
         output_dir=str(folder),
         **recipe.model_dump(
             include={
@@ -146,6 +161,8 @@ class _Trainer(Trainer):
             pieces=recipe.gradient_accumulation_steps,
         )
         self._batches = _Batches(examples["train"], sampler, collate)
+        self._labels_per_example = {part: _labels_per_example(dataset) for part, dataset in examples.items()}
+        self._embedding_rate = recipe.embedding_learning_rate
         by_length = np.argsort(examples["validation"].data["length"].to_numpy(), kind="stable")
         super().__init__(
             model,
@@ -154,8 +171,11 @@ class _Trainer(Trainer):
             train_dataset=examples["train"],
             eval_dataset=examples["validation"].select(by_length, keep_in_memory=True),
             compute_metrics=lambda output: {
-                "accuracy": (output.predictions.argmax(-1) == output.label_ids).mean()
+                "accuracy": (output.predictions == output.label_ids)[output.label_ids != IGNORED].mean()
             },
+            preprocess_logits_for_metrics=lambda logits, _: (
+                logits[0] if isinstance(logits, tuple) else logits
+            ).argmax(-1),
             callbacks=[Schedule(recipe, Path(arguments.output_dir), sampler.steps), _Progress()],
         )
         self.remove_callback(PrinterCallback)
@@ -172,11 +192,25 @@ class _Trainer(Trainer):
     def compute_loss(self, model: Any, inputs: dict[str, Any], return_outputs: bool = False, **_: Any) -> Any:
         share = inputs.pop("share", None)
         outputs = model(**inputs)
-        loss = outputs.loss
+        loss, labels = outputs.loss, inputs["labels"]
+        if labels.ndim > 1:
+            # The model takes its batch's mean, so a word would count for more among short sentences.
+            usual = len(labels) * self._labels_per_example["validation" if share is None else "train"]
+            loss = loss * (labels != IGNORED).sum() / usual
         if share is not None:
             # Trainer averages the pieces of a batch, which need not be the same size.
             loss = loss * share * world_size() * self.args.gradient_accumulation_steps
         return (loss, outputs) if return_outputs else loss
+
+    def create_optimizer(self, *args: Any, **settings: Any) -> Any:
+        optimizer = super().create_optimizer(*args, **settings)
+        embeddings = self.model.get_input_embeddings().weight
+        if self._embedding_rate and embeddings.requires_grad:
+            for group in optimizer.param_groups:
+                group["params"] = [weight for weight in group["params"] if weight is not embeddings]
+            own = {"params": [embeddings], "lr": self._embedding_rate, "weight_decay": self.args.weight_decay}
+            optimizer.add_param_group(own)
+        return optimizer
 
     def save_model(self, output_dir: str, _internal_call: bool = False) -> None:
         """Under the names they have in memory: Trainer's own file calls mBERT's LayerNorms `gamma` and `beta`."""
@@ -187,6 +221,18 @@ class _Trainer(Trainer):
 
     def _load_from_checkpoint(self, resume_from_checkpoint: str, model: Any = None) -> None:
         _load_trained(self.model, Path(resume_from_checkpoint))
+
+
+class _Seq2SeqTrainer(_Trainer, Seq2SeqTrainer):
+    def compute_loss(self, model: Any, inputs: dict[str, Any], return_outputs: bool = False, **_: Any) -> Any:
+        return super().compute_loss(model, inputs | {"use_cache": False}, return_outputs)
+
+
+def _labels_per_example(dataset: Dataset) -> float:
+    if not isinstance(dataset[0]["labels"], list):
+        return 1
+    chunks = dataset.data["labels"].chunks
+    return sum(int((chunk.flatten().to_numpy() != IGNORED).sum()) for chunk in chunks) / len(dataset)
 
 
 def _trainable(model: Any) -> dict[str, torch.nn.Parameter]:

@@ -2,12 +2,14 @@
 
 import logging
 import re
+from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveFloat, ValidationError
 
+from jodi.corpus.columns import ReadOptions
 from jodi.errors import JodiError, suggestion
 from jodi.tasks.pairs.kinds import NEGATIVE_KINDS, SHUFFLED_ONLY
 from jodi.text.languages import find_language
@@ -18,7 +20,18 @@ _PACKAGE = Path(__file__).parent.parent
 # A wheel carries the recipes inside the package; a checkout keeps them at its top.
 RECIPES = _PACKAGE / "recipes" if (_PACKAGE / "recipes").is_dir() else _PACKAGE.parent.parent / "recipes"
 LORA_LEARNING_RATE = 5e-4
+# The keys that only some tasks take.
+_TASKS_OF_KEY = {
+    "negatives": {"pairs"},
+    "label_column": {"tagging", "classification"},
+    "spelling_variants": {"tagging", "classification", "translation"},
+    "source_language": {"translation"},
+    "target_language": {"translation"},
+    "generation_num_beams": {"translation"},
+}
 _RENAMED = {
+    "num_beams": "generation_num_beams",
+    "text_column": "src_column",
     "per_device_train_batch_size": "batch_size",
     "warmup_ratio": "warmup_steps",
     "epochs": "num_train_epochs",
@@ -75,22 +88,35 @@ def _free_key(default: Any, description: str, **limits: Any) -> Any:
 class Recipe(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
+    task: Literal["pairs", "tagging", "classification", "translation"] = _key(
+        "pairs", "what the model learns"
+    )
     model: Text = _free_key(..., "Hub id, model folder or earlier run to start from")
     data: Annotated[list[Text], BeforeValidator(_as_list)] = _free_key([], "files, folders or Hub datasets")
-    src_file: Text | None = _free_key(None, "English sentences, one a line")
-    tgt_file: Text | None = _free_key(None, "their translations, one a line")
+    src_file: Text | None = _free_key(None, "English sentences, or a task's texts, one a line")
+    tgt_file: Text | None = _free_key(None, "their translations, labels or tags, one a line")
     language: Annotated[str | None, BeforeValidator(_as_language_code)] = _free_key(
         None, "the Indic language, such as Marathi or mr (default: the data's, or Hindi where it has several)"
     )
-    src_column: Text | None = _free_key(None, "name or number of the English column")
-    tgt_column: Text | None = _free_key(None, "name or number of the Indic column")
+    src_column: Text | None = _free_key(None, "name or number of the column of English, or of the input text")
+    tgt_column: Text | None = _free_key(
+        None, "the same for the Indic side, the target or a pair's second text"
+    )
+    label_column: Text | None = _free_key(None, "the same for the labels or tags")
+    source_language: Text | None = _free_key(
+        None, "the language to translate from (default: Hinglish, or src's)"
+    )
+    target_language: Text | None = _free_key(None, "the language to translate into")
     skip_broken_rows: bool = _free_key(False, "count broken rows and go on, instead of stopping")
-    max_rows: int | None = _key(None, "use a seeded sample of this many pairs, held-out ones included", ge=6)
-    max_tokens: int = _key(128, "most tokens on each side of a training pair", ge=4)
+    max_rows: int | None = _key(None, "use a seeded sample of this many rows, held-out ones included", ge=6)
+    max_tokens: int = _key(128, "most tokens in a training text, or on each side of a pair", ge=4)
     negatives: Annotated[dict[str, PositiveFloat], BeforeValidator(_as_mix)] = _key(
         SHUFFLED_ONLY,
         f"kinds of false pair to train on, as KIND or KIND=WEIGHT: {', '.join(NEGATIVE_KINDS)}",
         min_length=1,
+    )
+    spelling_variants: int = _key(
+        0, "add this many copies of each training text, with its romanised Hindi respelled", ge=0, le=20
     )
     test_size: float = _key(0.1, "share that is held out and only reported", gt=0, lt=1)
     validation_size: float = _key(
@@ -101,6 +127,9 @@ class Recipe(BaseModel):
     seed: int = _key(42, "seed of the new weights, the batch order and dropout", ge=0, lt=2**32)
 
     learning_rate: float = _key(2e-5, "peak learning rate of AdamW", gt=0)
+    embedding_learning_rate: float | None = _key(
+        None, "the same for the word embeddings, if it differs", gt=0
+    )
     batch_size: int = _key(32, "examples in an optimiser step, over all devices", ge=1)
     num_train_epochs: float = _key(3, "passes over the examples", gt=0)
     max_steps: int | None = _key(None, "train for this many steps instead of a number of epochs", ge=1)
@@ -130,6 +159,7 @@ class Recipe(BaseModel):
     lora_rank: int = _key(16, "rank of the adapters", ge=1)
     lora_alpha: float = _key(32, "scale of the adapters", gt=0)
     lora_dropout: float = _key(0, "dropout before the adapters", ge=0, lt=1)
+    generation_num_beams: int = _key(4, "width of a translator's beam search", ge=1, le=32)
 
     gradient_accumulation_steps: int = _free_key(
         1, "cut each batch into this many pieces to save memory", ge=1
@@ -144,6 +174,11 @@ class Recipe(BaseModel):
     output_dir: Text = _free_key(..., "the run folder (default: runs/RECIPE)")
     overwrite: bool = _free_key(False, "replace the run that the folder holds")
     published: dict[str, float] | None = _free_key(None, "published figures to show beside the measured ones")
+    data_origin: str | None = _free_key(None, "where to get data that the Hub does not have")
+
+    @property
+    def read_options(self) -> ReadOptions:
+        return ReadOptions(**self.model_dump(include={field.name for field in fields(ReadOptions)}))
 
     def decisive_settings(self) -> dict[str, Any]:
         return {
@@ -166,7 +201,7 @@ def load_recipe(recipe: str | Path, **overrides: Any) -> Recipe:
     settings = _layered(_read(recipe, ()), _checked(overrides, "the options"))
     settings.setdefault("output_dir", f"runs/{recipe_name(recipe)}")
     try:
-        return Recipe(**settings)
+        loaded = Recipe(**settings)
     except ValidationError as error:
         problems = [
             f"{problem['loc'][0]}: {problem['msg']}"
@@ -174,6 +209,12 @@ def load_recipe(recipe: str | Path, **overrides: Any) -> Recipe:
             for problem in error.errors()
         ]
         raise JodiError(f"Invalid setting for the recipe {recipe}. {'; '.join(problems)}.") from None
+    for key, tasks in _TASKS_OF_KEY.items():
+        if loaded.task not in tasks and getattr(loaded, key) != Recipe.model_fields[key].default:
+            raise JodiError(
+                f"{key} is a setting for {' and '.join(sorted(tasks))}, and the task is {loaded.task}."
+            )
+    return loaded
 
 
 def nearest_key(key: str) -> str:

@@ -10,8 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jodi.errors import JodiError, suggestion
-from jodi.runtime.pretrained import load_config, model_fingerprint
-from jodi.tasks.pairs.classifier import PairClassifier
+from jodi.runtime.hardware import choose_device
+from jodi.runtime.pretrained import load_config, load_pretrained, load_tokenizer, model_fingerprint
+from jodi.tasks.pairs.classifier import LABELS, PairClassifier
+from jodi.tasks.task import Task, task_class
 from jodi.text.languages import Language, language_named
 
 RUN_FORMAT = 1
@@ -24,6 +26,7 @@ SEEN_FILE = "seen.npy"
 MODEL_FOLDER = "model"
 CHECKPOINTS = "checkpoints"
 EXAMPLE_FILES = {"validation": "validation.parquet", "test": "test.parquet"}
+BASELINE_FILE = "baseline.parquet"
 
 
 @dataclass
@@ -43,8 +46,41 @@ class Run:
         return about
 
     @cached_property
+    def task(self) -> str:
+        """A model that Jodi did not train has the task of its architecture."""
+        if "task" in self.about:
+            return self.about["task"]
+        config = load_config(self.model)
+        architecture = "".join(config.architectures or [])
+        if (
+            "ForSequenceClassification" in architecture
+            and config.id2label != LABELS
+            and config.num_labels > 1
+        ):
+            return "classification"
+        if "ForTokenClassification" in architecture:
+            return "tagging"
+        return "translation" if config.is_encoder_decoder and config.id2label != LABELS else "pairs"
+
+    @cached_property
     def classifier(self) -> PairClassifier:
+        if self.about.get("task", "pairs") != "pairs":
+            raise JodiError(
+                f"{self.name} is a {self.task} model, not a pair model. Use it with jodi predict."
+            )
         return PairClassifier.load(self.model)
+
+    @cached_property
+    def own_task(self) -> Task:
+        """For every task but pairs."""
+        labels = [label for _, label in sorted(load_config(self.model).id2label.items())]
+        return task_class(self.task)(self.about | ({} if self.task == "translation" else {"labels": labels}))
+
+    @cached_property
+    def predictor(self) -> Any:
+        """A Tagger, a TextClassifier or a Translator."""
+        model = load_pretrained(self.own_task.head.auto_class, self.model).to(choose_device()).eval()
+        return self.own_task.predictor(model, load_tokenizer(self.model), self.about)
 
     @property
     def threshold(self) -> float:
@@ -53,6 +89,11 @@ class Run:
     @property
     def language(self) -> Language | None:
         return language_named(self.about.get("language") or "")
+
+    @property
+    def languages(self) -> dict[str, Any]:
+        """A translator's two, as reading options."""
+        return {key: self.about.get(key) for key in ("source_language", "target_language")}
 
     @property
     def fingerprint(self) -> str:
@@ -70,6 +111,7 @@ class Run:
 
     def unload(self) -> None:
         self.__dict__.pop("classifier", None)
+        self.__dict__.pop("predictor", None)
 
 
 def load_model(name: str | Path) -> Run:

@@ -30,7 +30,8 @@ class _UsedRows(nn.Module):
 @contextmanager
 def only_used_rows(model: Any, datasets: Iterable[Dataset]) -> Iterator[None]:
     whole = model.get_input_embeddings()
-    if type(whole) is not nn.Embedding or not whole.weight.requires_grad:
+    # A decoder's output layer has a gradient for every row, and may be the same matrix.
+    if type(whole) is not nn.Embedding or not whole.weight.requires_grad or model.config.is_encoder_decoder:
         yield
         return
     used = torch.zeros(whole.num_embeddings, dtype=torch.bool)

@@ -13,7 +13,7 @@ from transformers import AutoModelForSequenceClassification
 from jodi.errors import JodiError
 from jodi.runtime.hardware import choose_device
 from jodi.runtime.inference import FastModel
-from jodi.runtime.pretrained import load_config, load_pretrained, load_tokenizer
+from jodi.runtime.pretrained import load_config, load_pretrained, load_tokenizer, window_of
 
 LABELS = {0: "mismatch", 1: "translation"}
 Scores = NDArray[np.float64]
@@ -66,9 +66,3 @@ class PairClassifier:
             logits = model.logits(self.tokenizer(*sides, truncation=True, max_length=self.max_length))
             margins[start : start + _CHUNK] = logits[:, 1] - logits[:, 0]
         return margins
-
-
-def window_of(config: Any) -> int:
-    """The most tokens that the model takes. RoBERTa's positions start after its padding index."""
-    reserved = config.pad_token_id + 1 if "roberta" in config.model_type else 0
-    return getattr(config, "max_position_embeddings", 512) - reserved

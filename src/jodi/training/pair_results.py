@@ -1,4 +1,4 @@
-"""Measure a trained model: its threshold on the validation slice, then its figures on the held-out split."""
+"""Measure a pair model: its threshold on the validation slice, then its figures on the held-out split."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -14,17 +14,16 @@ from jodi.runtime.processes import gathered, rank, world_size
 from jodi.tasks.pairs.classifier import PairClassifier, Scores
 from jodi.tasks.pairs.metrics import catch_rates, choose_threshold, measure
 from jodi.tasks.pairs.negatives import Example, ExampleMaker
-from jodi.training.checkpoints import History
-from jodi.training.data import TrainingData
 
 _CHUNK = 1000
 _SCHEMA = pyarrow.schema({"src": "string", "tgt": "string", "label": "int8", "kind": "string"})
 
 
-def measure_run(classifier: PairClassifier, data: TrainingData) -> tuple[float, dict[str, Any]]:
+def measure_run(
+    classifier: PairClassifier, for_validation: ExampleMaker, held_out: ExampleMaker
+) -> tuple[float, dict[str, Any]]:
     """The threshold and the results."""
-    held_out = data.maker("test")
-    validation = _scored(classifier, _chunks(data.maker("validation")), "validation")
+    validation = _scored(classifier, _chunks(for_validation), "validation")
     labels, scores = _scored(classifier, _chunks(held_out), "held-out", 2 * len(held_out.rows))
     threshold = choose_threshold(*validation)
     probes = held_out.probes()
@@ -35,16 +34,6 @@ def measure_run(classifier: PairClassifier, data: TrainingData) -> tuple[float, 
         "test": measure(labels, scores) | {"examples": len(labels)},
         "noise": catch_rates(kinds, np.concatenate([scores[labels == 1], probe_scores]), threshold),
     }
-
-
-def final_losses(history: History) -> dict[str, float]:
-    """At the kept checkpoint: the validation loss, and the mean training loss of the epoch that led to it."""
-    kept = next(entry for entry in history if entry["kept"] and "eval_loss" in entry)
-    logged = [entry for entry in history if "loss" in entry and entry["step"] <= kept["step"]]
-    steps = np.diff([0, *(entry["step"] for entry in logged)])
-    weights = steps * [entry["epoch"] > kept["epoch"] - 1 for entry in logged]
-    training_loss = float(np.average([entry["loss"] for entry in logged], weights=weights))
-    return {"training_loss": training_loss, "validation_loss": kept["eval_loss"]}
 
 
 def write_examples(maker: ExampleMaker, path: Path) -> None:

@@ -1,40 +1,28 @@
-"""`jodi predict`: a pair model's own label for each row, with no checks and no tuned threshold."""
+"""A pair model's own label for each row, with no checks and no tuned threshold."""
 
 import logging
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 
-from jodi.corpus.sources import FileName, path_of, source_of
+from jodi.corpus.columns import ReadOptions
+from jodi.corpus.sources import Source
 from jodi.filtering.destinations import Destination, labelled_rows
 from jodi.filtering.job import run_job
-from jodi.filtering.request import Request, read_options
+from jodi.filtering.request import Request
 from jodi.filtering.summary import Summary
 from jodi.scoring.verdicts import SentencePair, Verdict
 from jodi.text.scripts import dominant_script
+from jodi.training.run import Run
 
 logger = logging.getLogger(__name__)
 
 _MISMATCH = "mismatch"
 
 
-def predict(
-    run: FileName,
-    source: FileName = "-",
-    source2: FileName | None = None,
-    *,
-    output: FileName | None = None,
-    language: str | None = None,
-    src_column: str | int | None = None,
-    tgt_column: str | int | None = None,
-    restart: bool = False,
-) -> Summary:
-    """Write every row with its `label`. The summary's `kept` counts the translations."""
+def predict_pairs(run: Run, source: Source, options: ReadOptions, output: Path, restart: bool) -> Summary:
     request = Request(
-        source_of(source, source2),
-        read_options(language, src_column, tgt_column),
-        partial(_Labeller, str(run)),
-        [Destination([path_of(output)], labelled_rows)],
-        restart=restart,
+        source, options, partial(_Labeller, run), [Destination([output], labelled_rows)], restart=restart
     )
     summary = run_job(request)
     for category, count in summary.reasons.items():
@@ -52,10 +40,7 @@ def predict(
 class _Labeller:
     threshold = 0.5
 
-    def __init__(self, name: str) -> None:
-        from jodi.training.run import load_model
-
-        run = load_model(name)
+    def __init__(self, run: Run) -> None:
         self._classifier = run.classifier
         self.fingerprint = f"labels:{run.fingerprint}"
         self._english_is_second = False

@@ -1,0 +1,3 @@
+# The language of each word in Nepali-English posts.
+extends: hinglish-lid
+data_origin: Download the LID Nepali-English training file of the LinCE benchmark from https://ritual.uh.edu/lince.

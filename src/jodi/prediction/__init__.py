@@ -1,0 +1,1 @@
+"""`jodi predict`: every input row, with a run's answer."""

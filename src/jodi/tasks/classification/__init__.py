@@ -1,0 +1,1 @@
+"""A label for one text, or for two."""

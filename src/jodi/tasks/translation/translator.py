@@ -1,0 +1,75 @@
+"""A sequence-to-sequence model that translates text of any length."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import torch
+
+from jodi.corpus.items import Item
+from jodi.runtime.batching import pad
+from jodi.runtime.hardware import autocast, float_precision, keep_freed_memory, without_overflow
+from jodi.runtime.pretrained import window_of
+from jodi.tasks.task import Predictor
+from jodi.text.sentences import split_sentences
+
+# Texts are batched with others in the same step of length, which also sets how long a translation may be.
+_LENGTH_STEP = 8
+_DEFAULT_LENGTH_RATIO = 3.0
+
+
+class Translator(Predictor):
+    def answers(self, items: Sequence[Item]) -> list[str]:
+        return self.translate([item.text for item in items])
+
+    def translate(self, texts: Sequence[str]) -> list[str]:
+        """A text that is longer than the model was trained on goes sentence by sentence."""
+        pieces = [list(self._pieces(" ".join(text.split()))) for text in texts]
+        steps = defaultdict(set)
+        for ids in (ids for own in pieces for ids in own):
+            steps[-(-len(ids) // _LENGTH_STEP) * _LENGTH_STEP].add(ids)
+        keep_freed_memory()
+        done: dict[tuple[int, ...], str] = {}
+        for length, alike in steps.items():
+            waiting = sorted(alike)
+            tokens = 4096 if self.model.device.type == "cpu" else 32768
+            size = max(1, tokens // length // (self.model.generation_config.num_beams or 1))
+            while waiting:
+                try:
+                    done |= zip(waiting[:size], self._generated(waiting[:size], length), strict=True)
+                    del waiting[:size]
+                except torch.OutOfMemoryError:
+                    if size == 1:
+                        raise
+                    size //= 2
+        return [" ".join(" ".join(done[ids] for ids in own).split()) for own in pieces]
+
+    def _pieces(self, text: str) -> Iterator[tuple[int, ...]]:
+        if not text:
+            return
+        ids = self.tokenizer(text, verbose=False)["input_ids"]
+        if len(ids) <= min(self.tokenizer.model_max_length, window_of(self.model.config)) or len(text) == 1:
+            yield tuple(ids)
+            return
+        parts = list(split_sentences(text))
+        if len(parts) < 2:
+            space = text.find(" ", len(text) // 2 - 1, len(text) * 3 // 4)
+            middle = space if space > 0 else len(text) // 2
+            parts = [text[:middle], text[middle:]]
+        for part in parts:
+            yield from self._pieces(part.strip())
+
+    def _generated(self, batch: list[tuple[int, ...]], length: int) -> list[str]:
+        device, config = self.model.device, self.model.config
+        inputs = pad({"input_ids": batch}, self.tokenizer.pad_token_id)
+        precision = without_overflow(float_precision(device, self.precision), device, config)
+        most = round(length * self.about.get("length_ratio", _DEFAULT_LENGTH_RATIO)) + _LENGTH_STEP
+        # Not inference_mode, under which autocast would convert the weights again for every token.
+        with torch.no_grad(), autocast(device, precision):
+            outputs = self.model.generate(
+                **{name: values.to(device) for name, values in inputs.items()},
+                max_length=min(most, window_of(config)),
+                max_new_tokens=None,
+            )
+        return self.tokenizer.batch_decode(
+            outputs, skip_special_tokens=True, clean_up_tokenization_spaces=False
+        )

@@ -1,0 +1,205 @@
+import csv
+import json
+from collections import Counter
+
+import pytest
+from datasets import ClassLabel, Dataset, Features, List, Value
+from hypothesis import given
+from hypothesis import strategies as st
+
+from jodi import JodiError
+from jodi.corpus.columns import ReadOptions
+from jodi.corpus.directed import read_directed
+from jodi.corpus.labelled import read_labelled
+from jodi.corpus.tagged import read_tagged
+
+SENTENCES = [('#chai is " , garam', "other en other other hi"), ("# 1 hai", "other other hi")]
+CONLL = '#chai\tother\nis\ten\n"\tother\n,\tother\ngaram\thi\n\n#\tother\n1\tother\nhai\thi\n'
+CONLLU = (
+    "# newdoc id = a\n# text = don't go\n1-2\tdon't\t_\t_\t_\t_\t_\t_\t_\t_\n"
+    "1\tdo\tdo\tAUX\tVB\t_\t3\taux\t_\t_\n2\tn't\tnot\tPART\tRB\t_\t3\tadvmod\t_\t_\n"
+    "2.1\tyou\t_\tPRON\t_\t_\t_\t_\t_\t_\n3\t#\t#\tSYM\tNN\t_\t0\troot\t_\t_\n"
+    "4\t10 000\t_\tNUM\tCD\t_\t3\tdep\t_\t_\n\n"
+)
+OPINIONS = [("kya baat, yaar", "positive"), ('"bekaar" hai', "negative"), ("NA", "neutral")]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(reader, text, name="data.txt", dropped=None, **options):
+        (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+        items = reader([tmp_path / name], ReadOptions(**options), Counter() if dropped is None else dropped)
+        return [item[: 3 if item.text_pair else 2] for item in items]
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CONLL,
+        "\ufeff" + CONLL.replace("\n", "\r\n"),
+        CONLL.replace("\t", " "),
+        CONLL.replace("\t", "   "),
+        CONLL.replace("\n", "\t\n"),
+        "\n\n" + CONLL.replace("\n\n", "\n \n\t\n\n") + "\n\n",
+        "# sent_enum = 1\n" + CONLL.replace("\n\n", "\n\n# the second post\n"),
+        "-DOCSTART- -X- O\n\n" + CONLL.replace("\t", " NN "),
+        "My tagged posts\n\nWord\tTag\n" + CONLL,
+        CONLL.replace('"', '""""').replace(",", '","'),
+        CONLL.replace('"', '""""').replace(",", '","').replace("\t", ",").replace("\n\n", "\n,\n"),
+        CONLL.replace('"', '""""').replace("\t", ";"),
+        "".join(f"{words}\t{tags}\n" for words, tags in [("tokens", "tags"), *SENTENCES]),
+        "".join(json.dumps({"tokens": w.split(), "ner_tags": t.split()}) + "\n" for w, t in SENTENCES),
+    ],
+)
+def test_tagged_sentences_as_people_save_them(read, text):
+    assert read(read_tagged, text) == SENTENCES
+
+
+def test_conllu_gives_its_words_and_not_its_ranges_or_empty_nodes(read):
+    assert read(read_tagged, CONLLU) == [("do n't # 10\u00a0000", "AUX PART SYM NUM")]
+    assert read(read_tagged, CONLLU, label_column="XPOS")[0][1] == "VB RB NN CD"
+
+
+def test_a_column_of_word_numbers_is_not_the_words(read):
+    assert read(read_tagged, "1\tchai\thi\n2\ttime\ten\n\n1\t7\tother\n") == [
+        ("chai time", "hi en"),
+        ("7", "other"),
+    ]
+
+
+@pytest.mark.parametrize("line", [b"chai\n", b"#chai\n", b"ch\xe9\thi\n", b"a\tb\tc\n"])
+def test_a_broken_word_stops_the_reader_or_costs_its_sentence(read, line):
+    text, dropped = b"ek\thi\n" + line + b"\n" + CONLL.encode(), Counter()
+    with pytest.raises(JodiError, match=r"line 2: .*--skip-broken-rows"):
+        read(read_tagged, text)
+    assert read(read_tagged, text, dropped=dropped, skip_broken_rows=True) == SENTENCES
+    assert dropped == {"broken row": 1}
+
+
+def test_other_data_is_not_taken_for_tagging(read):
+    with pytest.raises(JodiError, match="not tagging data"):
+        read(read_tagged, "text\tlabel\nkya baat hai\tpositive\nbekaar hai\tnegative\n")
+
+
+_words = st.text(st.sampled_from("ab#-_.,;|\"'=1कि😀"), min_size=1, max_size=5)
+_tags = st.sampled_from(["O", "B-PER", "lang1", "."])
+
+
+@given(
+    st.lists(st.lists(st.tuples(_words, _tags), min_size=1, max_size=6), max_size=5),
+    st.sampled_from(["\n", "\r\n"]),
+)
+def test_any_words_come_back_from_conll(tmp_path_factory, sentences, ending):
+    sentences = [[('"', "O"), ("plain", "O")], *sentences]
+    path = tmp_path_factory.mktemp("conll") / "data.conll"
+    path.write_text(
+        "\n".join("".join(f"{word}\t{tag}\n" for word, tag in rows) for rows in sentences),
+        "utf-8",
+        newline=ending,
+    )
+    found = [
+        list(zip(item.text.split(" "), item.answer.split(" "), strict=True))
+        for item in read_tagged([path], ReadOptions(), Counter())
+    ]
+    assert found == sentences
+
+
+def test_class_numbers_in_parquet_get_their_names(tmp_path):
+    names = ClassLabel(names=["en", "hi"])
+    features = Features(
+        {"tokens": List(Value("string")), "tags": List(names), "text": Value("string"), "label": names}
+    )
+    rows = {
+        "tokens": [["chai", "time"], []],
+        "tags": [[1, 0], []],
+        "text": ["chai", "unlabelled"],
+        "label": [1, -1],
+    }
+    Dataset.from_dict(rows, features).to_parquet(path := tmp_path / "data.parquet")
+    assert [item[:2] for item in read_tagged([path], ReadOptions(), Counter())] == [("chai time", "hi en")]
+    assert [item[:2] for item in read_labelled([path], ReadOptions(), Counter())] == [("chai", "hi")]
+
+
+def _lines(layout, header=""):
+    return header + "".join(
+        layout.format(text=text, label=label, id=id) + "\n" for id, (text, label) in enumerate(OPINIONS)
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        _lines("{text}\t{label}", "text\tlabel\n"),
+        _lines("{text}\t{label}\r", "\ufeffComments, March\r\n\r\nComment\tSENTIMENT\r\n"),
+        _lines("{label}\t{id}\t{text}\n", "Label\tid\tText\n"),
+        _lines("{id}\t{text}\t{label}", "id\tbody\tclass\n"),
+        _lines("{text}\t{label}", "tweet\tmood\n"),
+        _lines("{text}\t{label}"),
+        _lines("{id}\t{text}\t{label}"),
+    ],
+)
+def test_labelled_texts_as_people_save_them(read, text):
+    assert read(read_labelled, text) == OPINIONS
+
+
+@given(
+    st.lists(st.tuples(st.text('ab ,;"\n\tकि', min_size=1).map(lambda text: f"x{text}x"), _tags), min_size=1),
+    st.sampled_from(",;"),
+)
+def test_any_labelled_text_comes_back_from_csv(tmp_path_factory, rows, delimiter):
+    path = tmp_path_factory.mktemp("csv") / "data.csv"
+    with path.open("w", encoding="utf-8-sig", newline="") as stream:
+        csv.writer(stream, delimiter=delimiter).writerows([("Text", "Label"), *rows])
+    assert [item[:2] for item in read_labelled([path], ReadOptions(), Counter())] == rows
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["premise\thypothesis\tlabel\n", "sentence1\tsentence2\tgold_label\n", "text\ttext_pair\tlabel\n", ""],
+)
+def test_two_texts_and_a_label(read, header):
+    text = header + "woh aaya\the came\t1.0\nwoh gaya\tshe sang\t0\nchai lo\thave tea\t1\n"
+    assert read(read_labelled, text)[:2] == [("woh aaya", "1", "he came"), ("woh gaya", "0", "she sang")]
+
+
+def test_what_could_be_misread_is_refused(read):
+    rows = [f"text number {number}\t{'ab'[number % 2]}" for number in range(30)]
+    with pytest.raises(JodiError, match="may be a header"):
+        read(read_labelled, "\n".join(["body\tmood", *rows]))
+    two_labels = "\n".join(f"{row}\t{number % 3}" for number, row in enumerate(rows))
+    with pytest.raises(JodiError, match="--label-column"):
+        read(read_labelled, two_labels)
+    assert read(read_labelled, two_labels, src_column="1", label_column="3")[1] == ("text number 1", "1")
+
+
+MIXED, PLAIN, NATIVE = "mujhe chai pasand hai", "I like the tea", "मुझे चाय पसंद है"
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "expected"),
+    [
+        (f"hinglish\tenglish\n{MIXED}\t{PLAIN}", {}, (MIXED, PLAIN)),
+        (f"English\tHinglish\n{PLAIN}\t{MIXED}", {}, (MIXED, PLAIN)),
+        (f"Sentence,English_Translation\n{MIXED},{PLAIN}", {}, (MIXED, PLAIN)),
+        (f"{MIXED}\t{PLAIN}", {}, (MIXED, PLAIN)),
+        (f"{PLAIN}\t{MIXED}", {"source_language": "hinglish"}, (MIXED, PLAIN)),
+        (f"hinglish\tenglish\n{MIXED}\t{PLAIN}", {"target_language": "Hinglish"}, (PLAIN, MIXED)),
+        (f"tgt\tscore\tsrc\n{NATIVE}\t0.9\t{PLAIN}", {}, (PLAIN, NATIVE)),
+        (f"src\ttgt\n{NATIVE}\t{PLAIN}", {}, (NATIVE, PLAIN)),
+        (f"src\ttgt\n{PLAIN}\t{NATIVE}", {"target_language": "en"}, (NATIVE, PLAIN)),
+        (f"src\ttgt\n{PLAIN}\t{NATIVE}", {"src_column": "tgt"}, (NATIVE, PLAIN)),
+        (
+            f"en\thi\tmr\n{PLAIN}\t{NATIVE}\tx",
+            {"source_language": "Hindi", "target_language": "en"},
+            (NATIVE, PLAIN),
+        ),
+        (f"en\tfr\n{PLAIN}\tJ'aime le thé", {}, (PLAIN, "J'aime le thé")),
+        (f"english\tfrench\n{PLAIN}\tJ'aime le thé", {}, (PLAIN, "J'aime le thé")),
+        (f"src\ttgt\tkeep\n{PLAIN}\t{NATIVE}\t1\nother\twrong\t0", {}, (PLAIN, NATIVE)),
+        (json.dumps({"translation": {"en": PLAIN, "hi": NATIVE}}), {}, (PLAIN, NATIVE)),
+    ],
+)
+def test_the_direction_of_translation(read, text, options, expected):
+    assert read(read_directed, text, **options) == [expected]
