@@ -2,4 +2,4 @@
 extends: hinglish-t5
 model: facebook/nllb-200-distilled-600M
 learning_rate: 5.0e-5
-num_train_epochs: 3
+hidden_dropout_prob: 0.1

@@ -19,7 +19,7 @@ from jodi.runtime.linear import Linear, frozen_linear, trainable_linear
 # How many sequences stand in a row with the same length, and that length.
 Stretches = list[tuple[int, int]]
 # oneDNN keeps kernels for each number of rows that it meets, so memory would grow with the corpus.
-# For inference, a dummy sequence rounds that number up.
+# A dummy sequence rounds that number up.
 _ROW_STEP = 32
 
 
@@ -70,7 +70,7 @@ class PackedForward:
         embedded = self.encoder.embeddings(input_ids=input_ids, token_type_ids=token_type_ids)
         states = embedded.flatten(0, 1).index_select(0, attention_mask.flatten().nonzero().squeeze(1))
         real_rows, kept = len(states), {}
-        if self.frozen and (filler := -real_rows % _ROW_STEP):
+        if filler := -real_rows % _ROW_STEP:
             states = nn.functional.pad(states, (0, 0, 0, filler))
             lengths = nn.functional.pad(lengths, (0, 1), value=filler)
         stretches = [(len(list(same)), length) for length, same in groupby(lengths.tolist())]
