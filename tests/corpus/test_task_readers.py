@@ -10,8 +10,11 @@ from hypothesis import strategies as st
 from jodi import JodiError
 from jodi.corpus.columns import ReadOptions
 from jodi.corpus.directed import read_directed
-from jodi.corpus.labelled import read_labelled
+from jodi.corpus.items import open_items
+from jodi.corpus.labelled import LABELLED, read_labelled
+from jodi.corpus.splits import split_corpus
 from jodi.corpus.tagged import read_tagged
+from support import write_pairs
 
 SENTENCES = [('#chai is " , garam', "other en other other hi"), ("# 1 hai", "other other hi")]
 CONLL = '#chai\tother\nis\ten\n"\tother\n,\tother\ngaram\thi\n\n#\tother\n1\tother\nhai\thi\n'
@@ -76,6 +79,36 @@ def test_a_broken_word_stops_the_reader_or_costs_its_sentence(read, line):
         read(read_tagged, text)
     assert read(read_tagged, text, dropped=dropped, skip_broken_rows=True) == SENTENCES
     assert dropped == {"broken row": 1}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Sentence #,Word,POS,Tag\nSentence: 1,kal,N,O\n,Delhi,N,B-LOC\nSentence: 2,chalo,V,O\n,yaar,N,O\n",
+        "s0\tkal\tO\ns0\tDelhi\tB-LOC\ns1\tchalo\tO\ns1\tyaar\tO\n",
+        "1\tkal\tO\t-\tasha\n2\tDelhi\tB-LOC\t-\tasha\n\n1\tchalo\tO\t-\tasha\n2\tyaar\tO\t-\tasha\n",
+        "# id 0d88\tdomain=train\nkal _ _ O\nDelhi _ _ B-LOC\n\nchalo _ _ O\nyaar _ _ O\n",
+        "meta\t3\tpositive\nkal\tO\nDelhi\tB-LOC\n\nmeta\t4\nchalo\tO\nyaar\tO\n",
+        "Word\tPOS\tEntity\nkal\tN\tO\nDelhi\tN\tB-LOC\n\nchalo\tV\tO\nyaar\tN\tO\n",
+        "id,text,labels\n1,kal Delhi,O B-LOC\n2,chalo yaar,O O\n",
+        """tokens,tags\n"['kal', 'Delhi']","['O', 'B-LOC']"\n['chalo' 'yaar'],['O' 'O']\n""",
+        "".join(
+            json.dumps({"sentence_id": number, "words": word, "labels": tag}) + "\n"
+            for number, word, tag in [
+                (0, "kal", "O"),
+                (0, "Delhi", "B-LOC"),
+                (1, "chalo", "O"),
+                (1, "yaar", "O"),
+            ]
+        ),
+    ],
+)
+def test_the_layouts_of_public_entity_data(read, text):
+    assert read(read_tagged, text) == [("kal Delhi", "O B-LOC"), ("chalo yaar", "O O")]
+
+
+def test_a_word_is_not_a_header(read):
+    assert read(read_tagged, "kal\thi\n\nword\tlang\n") == [("kal", "hi"), ("word", "lang")]
 
 
 def test_other_data_is_not_taken_for_tagging(read):
@@ -164,10 +197,39 @@ def test_two_texts_and_a_label(read, header):
     assert read(read_labelled, text)[:2] == [("woh aaya", "1", "he came"), ("woh gaya", "0", "she sang")]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "text,source,target,label\nkya baat,twitter,women,yes\nbas karo,blog,men,no\nab nahi,blog,men,NaN\n",
+        "user,tweet_text,label\nasha,kya baat,yes\nravi,bas karo,no\n",
+        "date,headline,label\n2026-01-01 10:00,kya baat,yes\n2026-01-02 11:00,bas karo,no\n",
+        "tweet_body\tmood\nkya baat\tyes\nbas karo\tno\n",
+        "meta\t1\tyes\nkya\tHin\nbaat\tHin\n\nmeta\t2\tno\nbas\tHin\nkaro\tHin\n",
+        "# sent_enum = 0\tyes\nkya\tlang2\nbaat\tlang2\n\n# sent_enum = 1\tno\nbas\tlang2\nkaro\tlang2\n",
+    ],
+)
+def test_the_text_among_other_columns(read, text):
+    assert read(read_labelled, text) == [("kya baat", "yes"), ("bas karo", "no")]
+
+
+@pytest.mark.parametrize("labels", [["news", "spam", "review"] * 10, ["a"] * 250 + ["b"] * 250])
+def test_a_file_without_a_header_loses_no_row(read, labels):
+    rows = [(f"text number {number}", label) for number, label in enumerate(labels)]
+    assert read(read_labelled, "".join(f"{text}\t{label}\n" for text, label in rows)) == rows
+
+
+def test_no_premise_is_on_both_sides_of_the_split(tmp_path):
+    rows = [(f"premise {n} here", f"guess {n} " + "so " * k, "abc"[k]) for n in range(100) for k in range(3)]
+    data = write_pairs(tmp_path / "nli.tsv", rows, ("premise", "hypothesis", "label"))
+    store = open_items([data], ReadOptions(), LABELLED)
+    premises = [{store[row].text for row in part} for part in split_corpus(store.keys, seed=0).rows.values()]
+    assert sum(map(len, premises)) == 100
+
+
 def test_what_could_be_misread_is_refused(read):
     rows = [f"text number {number}\t{'ab'[number % 2]}" for number in range(30)]
     with pytest.raises(JodiError, match="may be a header"):
-        read(read_labelled, "\n".join(["body\tmood", *rows]))
+        read(read_labelled, "\n".join(["The body\tmood", *rows]))
     two_labels = "\n".join(f"{row}\t{number % 3}" for number, row in enumerate(rows))
     with pytest.raises(JodiError, match="--label-column"):
         read(read_labelled, two_labels)
@@ -198,8 +260,18 @@ MIXED, PLAIN, NATIVE = "mujhe chai pasand hai", "I like the tea", "मुझे 
         (f"en\tfr\n{PLAIN}\tJ'aime le thé", {}, (PLAIN, "J'aime le thé")),
         (f"english\tfrench\n{PLAIN}\tJ'aime le thé", {}, (PLAIN, "J'aime le thé")),
         (f"src\ttgt\tkeep\n{PLAIN}\t{NATIVE}\t1\nother\twrong\t0", {}, (PLAIN, NATIVE)),
+        (f"en_query\tcs_query\n{PLAIN}\t{MIXED}", {}, (MIXED, PLAIN)),
+        ("de\tfr\nIch mag Tee\tJ'aime le thé", {}, ("Ich mag Tee", "J'aime le thé")),
         (json.dumps({"translation": {"en": PLAIN, "hi": NATIVE}}), {}, (PLAIN, NATIVE)),
     ],
 )
 def test_the_direction_of_translation(read, text, options, expected):
     assert read(read_directed, text, **options) == [expected]
+
+
+@pytest.mark.parametrize(
+    "options", [{"target_language": "Tamil"}, {"source_language": "Hinglish", "target_language": "en"}]
+)
+def test_a_language_that_the_file_lacks_is_refused(read, options):
+    with pytest.raises(JodiError, match="--source-language"):
+        read(read_directed, f"english\thindi\n{PLAIN}\t{NATIVE}", **options)

@@ -33,6 +33,9 @@ def predicted(task_runs, tmp_path):
         ("in.tsv", "word\ttag\nmovie\tX\nhai\tX\n", "word\ttag\ttags\nmovie\tX\ten\nhai\tX\thi\n"),
         ("in.tsv", "id\ttext\n7\tmovie hai\n", "id\ttext\ttags\n7\tmovie hai\ten hi\n"),
         ("in.jsonl", '{"tokens": ["movie", "hai"]}\n', '{"tokens": ["movie", "hai"], "tags": "en hi"}\n'),
+        ("in.txt", "kal hai\nmovie hai\nphir hai\n", "kal hai\thi hi\nmovie hai\ten hi\nphir hai\thi hi\n"),
+        ("in.tsv", "id\ttokens\n7\tmovie hai\n", "id\ttokens\ttags\n7\tmovie hai\ten hi\n"),
+        ("in.csv", "sent_id,word\n1,movie\n2,hai\n", "sent_id,word,tags\n1,movie,en\n2,hai,hi\n"),
         ("in.txt", "", ""),
     ],
 )
@@ -67,12 +70,26 @@ def test_a_long_sentence_loses_no_word(predicted):
         ("in.txt", "Text\r\ngood hai\r\n", "Text\tlabel\r\ngood hai\tpositive\r\n"),
         ("in.csv", 'text\n"good hai, yaar"\n', 'text,label\n"good hai, yaar",positive\n'),
         ("in.csv", "Label;Comment\nx;bad hai\n", "Label;Comment;prediction\nx;bad hai;negative\n"),
+        ("in.csv", 'text\n"good hai\nyaar"\n', 'text,label\n"good hai\nyaar",positive\n'),
+        ("in.csv", "id,tweet_body\n1,bad hai\n", "id,tweet_body,label\n1,bad hai,negative\n"),
         ("in.tsv", "1\tbad hai yaar\tx\n", "1\tbad hai yaar\tx\tnegative\n"),
         ("in.txt", b"ch\xe9\ngood hai\n", "ch\udce9\t\ngood hai\tpositive\n"),
     ],
 )
 def test_labels_are_added_to_the_input_as_it_is(predicted, name, text, expected):
     assert predicted("classification", text, name, f"out{name[2:]}") == expected
+
+
+@pytest.mark.parametrize("name", ["in.txt", "in.csv"])
+@pytest.mark.parametrize(
+    "lines",
+    [["good hai", "bad, share, comment", "bad hai", "good yaar"], ["good hai", "bad, share, comment"]],
+)
+def test_commas_in_sentences_make_no_columns(predicted, name, lines):
+    found = predicted("classification", "\n".join(lines), name, "out.jsonl").splitlines()
+    assert [(row["column_1"], bool(row["label"])) for row in map(json.loads, found)] == [
+        (line, True) for line in lines
+    ]
 
 
 def test_a_classifier_of_one_text_does_not_guess_between_two(predicted):

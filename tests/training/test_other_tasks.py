@@ -55,7 +55,7 @@ def test_bio_tags_get_entity_figures_and_long_sentences_train_whole(train_task, 
     assert record["data"]["truncated_examples"] == 0
 
 
-def test_pairs_of_texts_are_split_by_the_longer_one(train_task, tmp_path):
+def test_a_pair_s_topic_does_not_tie_all_rows_together(train_task, tmp_path):
     rows = [(topic, text, label) for text, label in opinions(40) for topic in ("food", "film")]
     data = write_pairs(tmp_path / "topics.tsv", rows, ("text", "text_pair", "label"))
     record = record_of(train_task("classification", tmp_path / "run", data=data, max_steps=2))

@@ -4,22 +4,27 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 
-from jodi.corpus.items import plain_name
+from jodi.corpus.columns import first_records, peek
+from jodi.corpus.headers import share_of_broken_rows
+from jodi.corpus.items import column_named, plain_name
+from jodi.corpus.pairs import text_of
 from jodi.corpus.quoting import is_spreadsheet_quoted, split_quoted
 from jodi.corpus.table import BOM, NOT_UTF8, Record, Table, is_undecodable, split_bom, without_ending
 from jodi.errors import JodiError
 
 CONLL = "conll"
-WORD_NAMES = ("tokens", "words", "token", "word", "form")
+WORD_NAMES = ("tokens", "words", "token", "word", "form", "text", "sentence")
 TAG_NAMES = (
-    "tags", "tag", "labels", "label", "nertags", "ner", "upos", "postags", "pos", "lid", "langs", "lang", "language",
+    "tags", "tag", "labels", "label", "nertags", "ner", "entity", "lid", "langs", "lang", "language", "upos",
+    "postags", "pos",
 )  # fmt: skip
+_SENTENCE_NAMES = ("sentenceid", "sentid", "sentenceidx", "sentence", "sent")
 _CONLLU_COLUMNS = ["id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc"]
 # A multiword token such as 3-4, and an empty node such as 5.1, are not words of the sentence.
 _CONLLU_ID = re.compile(r"\d+([-.]\d+)?")
-_METADATA = re.compile(r"# ?[\w.]+( \w+)? = |# ?new(doc|par)\b|-DOCSTART-")
+_METADATA = re.compile(r"# ?[\w.]+( \w+)? = |# ?new(doc|par)\b|# id \S+\s|meta\t\d+\s|-DOCSTART-")
 _HEAD_LINES = 1000
 
 
@@ -39,9 +44,12 @@ def read_conll(name: str, lines: Iterable[str], rescan: Iterable[str] | None = N
     is_conllu = width >= 10 and sum(bool(_CONLLU_ID.fullmatch(row[0])) for row in rows) * 2 > len(rows)
 
     start, columns = 0, None
-    for place, line in enumerate(head[:5]):
-        if _is_header(cells := _split(line, delimiter, quoted)):
+    for place, cells in enumerate(_split(line, delimiter, quoted) for line in head[:5]):
+        if _is_header(cells, rows, delimiter):
             start, columns, width = place + 1, cells, len(cells)
+        # Only a title may stand above the header. Spaces can part one into as many cells as a row has.
+        if columns or (len(cells) == width and delimiter != " "):
+            break
     shape = _Shape(delimiter, quoted, width, is_conllu, columns)
     if is_conllu and not columns:
         columns = [*_CONLLU_COLUMNS, *(f"column {number}" for number in range(11, width + 1))]
@@ -51,27 +59,44 @@ def read_conll(name: str, lines: Iterable[str], rescan: Iterable[str] | None = N
 
 
 def looks_like_conll(head: list[str]) -> bool:
-    """For a file whose name does not say: each line has one word and no more text, in sentences or with tags."""
+    """For a file whose name does not say: it has single words, in sentences or with tags, and no prose."""
     table = read_conll("", head)
-    records = [record for record in table.records if not record.origin]
-    words = [record for record in records if not record.is_blank]
-    if not words or sum(bool(record.problem) or " " in record.cells[0] for record in words) * 10 > len(words):
+    rows = [record.cells for record in peek(table)]
+    if not rows or share_of_broken_rows(table) > 0.1:
         return False
     if table.columns:
-        return True
-    rows = [record.cells for record in words if record.cells]
+        return not _has_spaces(rows, column_named(table, WORD_NAMES) or 0)
+    if any(_has_spaces(rows, column) for column in range(len(rows[0])) if column != sentence_column(table)):
+        return False
+    is_parted = any(record.is_blank and not record.origin for record in first_records(table))
     if len(rows[0]) == 1:
-        return 1 < len(words) < len(records) and len(records[0].raw.split()) == 1
-    tags = [row[-1] for row in rows]
-    # Two sentences of the same length split at their spaces too, but only tags repeat.
-    return not any(" " in tag for tag in tags) and (table.delimiter == "\t" or len(set(tags)) * 2 < len(tags))
+        return is_parted and len(rows) > 1
+    # Sentences of the same length split at their spaces too, but only tags repeat.
+    return table.delimiter == "\t" or (is_parted and len({row[-1] for row in rows}) < len(rows))
+
+
+def sentence_column(table: Table) -> int | None:
+    """The column that numbers the sentences, as some files have in place of blank lines."""
+    if table.columns:
+        column = column_named(table, _SENTENCE_NAMES)
+        return None if column == column_named(table, WORD_NAMES) else column
+    rows = [record.cells for record in peek(table)]
+    runs = [value for value, _ in groupby(row[0] for row in rows if len(row) > 2)]
+    is_number = all(any(map(str.isdigit, value)) for value in runs)
+    return 0 if runs and is_number and len(set(runs)) == len(runs) <= len(rows) / 2 else None
 
 
 def sentences_in(table: Table) -> Iterator[list[Record]]:
     """Each sentence's records, with the comments before it and the blank line after it."""
+    column, number = sentence_column(table), ""
     sentence: list[Record] = []
     for record in table.records:
+        own = text_of(record.cells[column]) if column is not None and record.cells else ""
+        if own and number and own != number:
+            yield sentence
+            sentence = []
         sentence.append(record)
+        number = own or number
         if record.is_blank and not record.origin:
             yield sentence
             sentence = []
@@ -131,6 +156,15 @@ def _split(line: str, delimiter: str, quoted: bool) -> list[str]:
     return cells
 
 
-def _is_header(cells: list[str]) -> bool:
-    names = {plain_name(cell) for cell in cells}
-    return not names.isdisjoint(WORD_NAMES) and not names.isdisjoint(TAG_NAMES)
+def _has_spaces(rows: list[list[str]], column: int) -> bool:
+    return sum(" " in row[column] for row in rows) * 10 > len(rows)
+
+
+def _is_header(cells: list[str], rows: list[list[str]], delimiter: str) -> bool:
+    """It names the words, and ends in no tag that other words have."""
+    names = [plain_name(cell) for cell in cells]
+    known = [name in WORD_NAMES + TAG_NAMES + _SENTENCE_NAMES for name in names]
+    if set(names).isdisjoint(WORD_NAMES) or (delimiter == " " and not all(known)):
+        return False
+    is_tag = any(row[-1] == cells[-1] and row != cells for row in rows)
+    return len(cells) > 1 and not is_tag and (sum(known) > 1 or len(rows) > 20)

@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from jodi.corpus.columns import ReadOptions, by_content, chosen_column, column_script, peek, role_of
-from jodi.corpus.formats import open_aligned, open_table
+from jodi.corpus.formats import open_aligned, open_with
+from jodi.corpus.headers import read_with_header
 from jodi.corpus.items import Item, column_named, items_in, label_text, plain_name, translation_keys
 from jodi.corpus.labelled import TEXT_NAMES, describe_columns
 from jodi.corpus.pairs import refuse_unreadable
 from jodi.corpus.sources import AlignedFiles, Part
 from jodi.corpus.store import Reader
-from jodi.corpus.table import Table
+from jodi.corpus.table import Table, suffix_of
 from jodi.errors import JodiError
 from jodi.text.identify import detect_language
 from jodi.text.languages import ENGLISH, HINGLISH, Language, language_named
@@ -29,12 +30,16 @@ def read_directed(parts: Sequence[Part], options: ReadOptions, dropped: Counter[
         if isinstance(part, AlignedFiles):
             table = open_aligned(part.src, part.tgt)
         else:
-            table = open_table(part, partial(is_directed_header, options))
+            is_header = partial(is_directed_header, options)
+            table = open_with(part, partial(read_with_header, is_header, csv=suffix_of(part) == ".csv"))
         if table.columns == []:
             refuse_unreadable(table)
             continue
         verdicts = [place for name in ("label", "keep") if (place := column_named(table, [name])) is not None]
-        for record, item in items_in(table, directed_columns(table, options), options, dropped):
+        columns = directed_columns(table, options)
+        for column, language in zip(columns, (options.source_language, options.target_language), strict=True):
+            _refuse_other_language(table, column, language_name(language or ""), options)
+        for record, item in items_in(table, columns, options, dropped):
             if any(label_text(record.cells[place]).casefold() in _FALSE for place in verdicts):
                 dropped["marked as a false pair"] += 1
             else:
@@ -46,7 +51,7 @@ DIRECTED = Reader("sentence and its translation", Item, read_directed, translati
 
 def language_name(name: str) -> str:
     """One name for each language that Jodi knows, and any other as it was given."""
-    if plain_name(name) in {"hinglish", "hilatn", "hinlatn", "hien", "hing", "codemixed"}:
+    if plain_name(name) in {"hinglish", "hilatn", "hinlatn", "hien", "hing", "codemixed", "csquery"}:
         return HINGLISH
     language = language_named(name)
     return language.name if language else name.strip()
@@ -134,7 +139,7 @@ def _usual_sides(table: Table, roles: list[str | None], width: int) -> tuple[int
             f"{table.name} has {describe_columns(table)}, and Jodi cannot tell which two to translate between. "
             "Give --source-language and --target-language, or --src-column and --tgt-column."
         )
-    return source, target
+    return (target, source) if roles[target : target + 1] == [HINGLISH] else (source, target)
 
 
 def _is_reversed(table: Table, sides: tuple[int, int], wanted: list[str | None]) -> bool:
@@ -143,8 +148,27 @@ def _is_reversed(table: Table, sides: tuple[int, int], wanted: list[str | None])
 
     def fit(column: int, language: str | None) -> int:
         found = name_of_language_in([str(record.cells[column] or "")[:500] for record in head])
-        known = language_named(language or "")
-        script = known.script if known else ENGLISH.script if language == HINGLISH else None
+        script = _script_of(language or "")
         return 0 if language is None else (found == language) + (column_script(head, column) == script)
 
     return sum(map(fit, sides[::-1], wanted)) > sum(map(fit, sides, wanted))
+
+
+def _refuse_other_language(table: Table, column: int, name: str, options: ReadOptions) -> None:
+    """Any language may be romanised, so Latin letters alone contradict none."""
+    expected, role = _script_of(name), _role(table.columns[column], options) if table.columns else None
+    if expected is None or role == name:
+        return
+    script = column_script(peek(table), column)
+    is_named_otherwise = role not in (None, "src", "tgt") and expected != "Latin"
+    if is_named_otherwise or script not in (None, "Latin", expected):
+        raise JodiError(
+            f"{table.name} has no {name} to translate: column {column + 1} is "
+            f"{role if is_named_otherwise else f'in {script} script'}. Check the file, --source-language and "
+            "--target-language."
+        )
+
+
+def _script_of(name: str) -> str | None:
+    language = ENGLISH if name == HINGLISH else language_named(name)
+    return language.script if language else None

@@ -5,13 +5,17 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
 import xxhash
 
 from jodi.corpus.columns import ReadOptions
 from jodi.corpus.pairs import MAX_CHARACTERS, count_broken, text_of
-from jodi.corpus.store import UNLABELLED, Keys, group_hash
+from jodi.corpus.sources import Source
+from jodi.corpus.store import UNLABELLED, Keys, Reader, Store, group_hash
 from jodi.corpus.table import BOM, Record, Table
 from jodi.text.keys import sentence_hash
+
+_TOPIC_SHARE = 0.1
 
 
 class Item(NamedTuple):
@@ -23,14 +27,22 @@ class Item(NamedTuple):
     group: str = ""
 
 
-def labelled_keys(item: Item) -> Keys:
-    """Rows stay together by their longer text, since the other may be one of a few topics.
+def open_items(sources: Sequence[Source], options: ReadOptions, reader: Reader[Item]) -> Store[Item]:
+    """Where one text of a pair has few values, such as a topic, it does not tie rows together."""
+    store = Store(sources, options, reader)
+    keys = store.keys
+    if ((keys["document"] != 0) & (keys["document"] != keys["tgt"])).all():
+        for side in ("src", "tgt"):
+            if len(np.unique(keys[side])) < _TOPIC_SHARE * len(keys):
+                keys[side] = keys["document"]
+    return store
 
-    Only exact repeats are duplicates: a smiley can decide a label.
-    """
-    longer = max(item.text, item.text_pair, key=lambda text: (len(text), text))
+
+def labelled_keys(item: Item) -> Keys:
+    """`document` hashes the exact row. Only that makes one text a duplicate, since a smiley can decide a label."""
     exact = xxhash.xxh3_64_intdigest("\0".join(item[:3]).casefold().encode())
-    return sentence_hash(longer), exact, group_hash(item.group), 0, UNLABELLED
+    second = sentence_hash(item.text_pair) if item.text_pair else exact
+    return sentence_hash(item.text), second, group_hash(item.group), exact, UNLABELLED
 
 
 def translation_keys(item: Item) -> Keys:

@@ -18,7 +18,7 @@ from jodi.corpus.outputs import check_outputs, open_outputs
 from jodi.corpus.pairs import text_of
 from jodi.corpus.sources import AlignedFiles, Part, Source, paths_of, resolve
 from jodi.corpus.table import Record, Table, suffix_of
-from jodi.corpus.tagged import joined, word_column
+from jodi.corpus.tagged import joined, listed_in, word_column
 from jodi.corpus.text_writers import TsvWriter, Writer
 from jodi.corpus.texts import input_columns, open_texts
 from jodi.corpus.writers import check_formats, writing
@@ -108,10 +108,14 @@ def _units(table: Table, columns: list[int], task: str, follows_another: bool) -
         return
     for record in table.records:
         cells = [record.cells[column] for column in columns] if record.cells else [None]
-        if task == "tagging":
-            cells = [joined(cells[0] if isinstance(cells[0], list) else text_of(cells[0]).split())]
-        text, *second = map(text_of, cells)
-        yield _Unit([record], Item(text, "", *second) if text else None)
+        if task == "tagging" and not isinstance(cells[0], dict | bytes):
+            cells = [joined(listed_in(cells[0]))]
+        if any(isinstance(cell, list | dict | bytes) for cell in cells):
+            raise JodiError(
+                f"{table.name}, line {record.line}: the cell is not text. Choose it with --src-column."
+            )
+        text, *second = texts = list(map(text_of, cells))
+        yield _Unit([record], Item(text, "", *second) if all(texts) else None)
 
 
 def _chunks(units: Iterable[_Unit]) -> Iterator[list[_Unit]]:

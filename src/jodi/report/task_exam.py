@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jodi.corpus.columns import ReadOptions
-from jodi.corpus.items import Item
+from jodi.corpus.items import Item, open_items
 from jodi.corpus.sources import Source
 from jodi.corpus.splits import distinct_rows, sample_rows
 from jodi.corpus.store import KEY_FIELDS, Store
@@ -40,7 +40,9 @@ def set_task_exam(
     task, dropped = run.own_task, Counter[str]()
     rows: Store[Item] | list[Item]
     if sources:
-        rows = Store(sources, replace(options, **(run.languages | _given_languages(options))), task.reader)
+        rows = open_items(
+            sources, replace(options, **(run.languages | _given_languages(options))), task.reader
+        )
         keys, dropped = rows.keys, rows.dropped.copy()
     else:
         rows = [

@@ -90,8 +90,8 @@ def _baselines(entrants: list[Entrant], exam: TaskExam) -> tuple[dict[str, Answe
     local = next((entrant for entrant in entrants if entrant.record), None)
     training = read_items(local.members[0].file(BASELINE_FILE)) if local else []
     # One fold's training rows are the other folds' test rows.
-    tested = set(exam.keys["src"][exam.counted].tolist())
-    training = [item for item in training if exam.task.reader.keys(item)[0] not in tested]
+    tested = set(compress(exam.items, exam.counted))
+    training = [item for item in training if item not in tested]
     if not local or not training:
         return exam.task.baselines([]), [
             "The linear baseline needs a run's training rows outside the test, and was not run."

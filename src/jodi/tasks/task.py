@@ -84,6 +84,12 @@ class Task(ABC):
     @abstractmethod
     def for_items(cls, items: Iterable[Item], options: ReadOptions) -> Self: ...
 
+    def __str__(self) -> str:
+        labels = self.head.labels
+        listing = ", ".join(label[:30] for label in labels[:20]) + ", …" * (len(labels) > 20)
+        title = self.title + " of pairs" * self.about.get("text_pairs", False)
+        return f"{title}, with {len(labels):,} labels: {listing}"
+
     @property
     def headline(self) -> str:
         """The metric that ranks runs."""

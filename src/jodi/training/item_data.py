@@ -1,5 +1,6 @@
 """A corpus for tagging, classification or translation, as examples."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,8 @@ from jodi.training.data import TrainingData
 from jodi.training.recipe import Recipe
 from jodi.training.run import BASELINE_FILE, EXAMPLE_FILES
 
+logger = logging.getLogger(__name__)
+
 # A large corpus's held-out part would take a translator hours, and add no digit to its figures.
 MOST_MEASURED = 5000
 _BASELINE_WORDS = 200_000
@@ -38,6 +41,7 @@ class ItemData(TrainingData[Item]):
         self.language = language_named(recipe.language or "")
 
     def prepare_tokenizer(self, tokenizer: Any) -> None:
+        logger.info("%s", self.task)
         self.task.prepare_tokenizer(tokenizer, self.recipe.model, self._sample("train", 1000))
 
     def tokenized(self, part: str, tokenizer: Any) -> Dataset:

@@ -14,8 +14,9 @@ import torch
 from accelerate.utils import release_memory
 from datasets import Dataset
 
+from jodi.corpus.items import open_items
 from jodi.corpus.sources import is_hub_dataset
-from jodi.corpus.store import UNLABELLED, PairStore, Store, describe_dropped
+from jodi.corpus.store import UNLABELLED, PairStore, describe_dropped
 from jodi.errors import JodiError
 from jodi.files import write_json
 from jodi.runtime.hardware import choose_device, choose_precision, describe, without_overflow
@@ -80,7 +81,7 @@ def _splits(recipe: Recipe) -> Sequence[TrainingData[Any]]:
     if recipe.task == "pairs":
         pairs = PairStore.open(sources, recipe.read_options)
         return [PairData(pairs, recipe, fold) for fold in folds]
-    items = Store(sources, recipe.read_options, task_class(recipe.task).reader)
+    items = open_items(sources, recipe.read_options, task_class(recipe.task).reader)
     return [ItemData(items, recipe, fold) for fold in folds]
 
 

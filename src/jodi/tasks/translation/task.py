@@ -37,6 +37,12 @@ class Translation(Task):
         )
         return cls({"source_language": source, "target_language": target})
 
+    def __str__(self) -> str:
+        source, target = (
+            self.about[f"{side}_language"] or "another language" for side in ("source", "target")
+        )
+        return f"Translation from {source} to {target}."
+
     def prepare_tokenizer(self, tokenizer: Any, model: str, sample: Sequence[Item]) -> None:
         sources, targets = [item.text for item in sample], [item.answer for item in sample]
         source, target = self.about["source_language"], self.about["target_language"]
