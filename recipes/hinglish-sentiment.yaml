@@ -10,4 +10,6 @@ batch_size: 16
 num_train_epochs: 4
 warmup_steps: 0.1
 weight_decay: 0.01
+test_size: 0.08
+validation_size: 0.02
 load_best_model_at_end: false

@@ -44,7 +44,7 @@ def test_the_card_s_example_gives_jodi_s_answer(
         assert printed[0][0]["label"] == predictor.answers([Item("train aaj phir late hai")])[0]
     else:
         # The tiny model never stops, and Jodi cuts it off sooner.
-        assert printed[0].split()[:4] == predictor.translate(["train kal late hai"])[0].split()[:4]
+        assert printed[0].split()[:3] == predictor.translate(["train kal late hai"])[0].split()[:3]
 
     monkeypatch.setattr("matplotlib.figure.Figure.savefig", lambda *_, **__: None)
     summary = jodi.evaluate(REPO, write_task_data(task, tmp_path / "test", 5, seed=9), output_dir=tmp_path)

@@ -166,7 +166,7 @@ def test_a_pair_that_is_too_long_is_left_out_and_counted(train_task, tmp_path):
         "data"
     ]
     assert (
-        data["dropped"]["train examples over 24 tokens"]
+        data["dropped"]["train examples over 24 tokens or with no word in the target"]
         == data["rows"]["train"] - data["training_examples"]
         > 0
     )

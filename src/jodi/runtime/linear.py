@@ -14,7 +14,9 @@ Linear = Callable[[Tensor], Tensor]
 def frozen_linear(layers: Sequence[Any], precision: str, norm: nn.LayerNorm | None = None) -> Linear:
     """The layers side by side as one, for inference. `norm` is the LayerNorm that their input comes from."""
     weight = torch.cat([layer.weight.detach() for layer in layers])
-    bias = torch.cat([layer.bias.detach() for layer in layers])
+    bias = torch.cat(
+        [torch.zeros(len(each.weight)) if each.bias is None else each.bias.detach() for each in layers]
+    )
     if precision == "int8":
         return _Int8Linear(weight, bias, norm)
     dtype = torch.bfloat16 if precision == "bf16" else torch.float32

@@ -62,9 +62,11 @@ class ItemData(TrainingData[Item]):
         ]
         examples = cached_examples(len(rows), encode, [*self.identity_of(part), self.recipe.task, settings])
         if not len(examples):
-            raise JodiError(f"Every {part} pair is longer than --max-tokens. Raise it.")
+            raise JodiError(f"Every {part} pair is longer than --max-tokens, or has no word in its target.")
         if too_long := max(0, len(rows) * (1 + copies) - len(examples)):
-            self.split.dropped[f"{part} examples over {self.recipe.max_tokens} tokens"] = too_long
+            self.split.dropped[
+                f"{part} examples over {self.recipe.max_tokens} tokens or with no word in the target"
+            ] = too_long
         return examples
 
     def measure(self, model: Any, tokenizer: Any) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -124,6 +126,7 @@ def _set_generation(model: Any, tokenizer: Any, recipe: Recipe) -> None:
     """Saved with the model, so that plain `generate` translates as Jodi does."""
     settings = model.generation_config
     settings.num_beams, settings.max_length = recipe.generation_num_beams, tokenizer.model_max_length
+    settings.early_stopping = settings.num_beams > 1
     settings._from_model_config = False
     if language := getattr(tokenizer, "tgt_lang", None):
         settings.forced_bos_token_id = tokenizer.convert_tokens_to_ids(language)

@@ -16,6 +16,7 @@ from jodi.tasks.tokenizer_check import check_tokenizer, check_writable
 from jodi.tasks.translation.metrics import TRANSLATION_METRICS, TranslationScorer
 from jodi.tasks.translation.translator import Translator
 from jodi.text.languages import HINDI, HINGLISH, language_named
+from jodi.text.words import has_words
 
 COPY = "Copy the input"
 _MULTILINGUAL = "google/mt5-small or facebook/nllb-200-distilled-600M"
@@ -65,6 +66,10 @@ class Translation(Task):
         self.about["length_ratio"] = round(max(1.0, float(np.quantile(written / read, 0.99))), 2)
 
     def encode(self, items: Sequence[Item], tokenizer: Any) -> Columns:
+        # A stray bracket in place of a sentence would teach the model to give up.
+        items = [item for item in items if has_words(item.answer) or not has_words(item.text)]
+        if not items:
+            return {"input_ids": [], "labels": [], "truncated": []}
         encoded = tokenizer(
             [item.text for item in items], text_target=[item.answer for item in items], verbose=False
         )

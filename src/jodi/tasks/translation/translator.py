@@ -2,14 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 import torch
 
 from jodi.corpus.items import Item
 from jodi.runtime.batching import pad
-from jodi.runtime.hardware import autocast, float_precision, keep_freed_memory, without_overflow
+from jodi.runtime.generation import FastGenerator
+from jodi.runtime.hardware import float_precision, without_overflow
 from jodi.runtime.pretrained import window_of
 from jodi.tasks.task import Predictor
+from jodi.tasks.translation.loops import LoopGuard
+from jodi.tasks.translation.restoring import restored, written
 from jodi.text.sentences import split_sentences
 
 # Texts are batched with others in the same step of length, which also sets how long a translation may be.
@@ -27,7 +31,6 @@ class Translator(Predictor):
         steps = defaultdict(set)
         for ids in (ids for own in pieces for ids in own):
             steps[-(-len(ids) // _LENGTH_STEP) * _LENGTH_STEP].add(ids)
-        keep_freed_memory()
         done: dict[tuple[int, ...], str] = {}
         for length, alike in steps.items():
             waiting = sorted(alike)
@@ -41,7 +44,10 @@ class Translator(Predictor):
                     if size == 1:
                         raise
                     size //= 2
-        return [" ".join(" ".join(done[ids] for ids in own).split()) for own in pieces]
+        return [
+            restored(" ".join(done[ids] for ids in own), text, self.tokenizer)
+            for own, text in zip(pieces, texts, strict=True)
+        ]
 
     def _pieces(self, text: str) -> Iterator[tuple[int, ...]]:
         if not text:
@@ -59,17 +65,14 @@ class Translator(Predictor):
             yield from self._pieces(part.strip())
 
     def _generated(self, batch: list[tuple[int, ...]], length: int) -> list[str]:
-        device, config = self.model.device, self.model.config
-        inputs = pad({"input_ids": batch}, self.tokenizer.pad_token_id)
-        precision = without_overflow(float_precision(device, self.precision), device, config)
         most = round(length * self.about.get("length_ratio", _DEFAULT_LENGTH_RATIO)) + _LENGTH_STEP
-        # Not inference_mode, under which autocast would convert the weights again for every token.
-        with torch.no_grad(), autocast(device, precision):
-            outputs = self.model.generate(
-                **{name: values.to(device) for name, values in inputs.items()},
-                max_length=min(most, window_of(config)),
-                max_new_tokens=None,
-            )
-        return self.tokenizer.batch_decode(
-            outputs, skip_special_tokens=True, clean_up_tokenization_spaces=False
+        inputs = pad({"input_ids": batch}, self.tokenizer.pad_token_id)
+        outputs = self._fast.generate(inputs, min(most, window_of(self.model.config)), LoopGuard(batch))
+        return written(self.tokenizer, outputs.tolist())
+
+    @cached_property
+    def _fast(self) -> FastGenerator:
+        device = self.model.device
+        return FastGenerator(
+            self.model, without_overflow(float_precision(device, self.precision), device, self.model.config)
         )

@@ -1,0 +1,30 @@
+"""Keep a search from saying the same thing again and again."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from torch import Tensor
+
+_GRAM = 3
+_MOST_REPEATS = 2
+
+
+class LoopGuard:
+    """A logits processor: no three tokens may come more than twice, unless the source has them more often."""
+
+    def __init__(self, sources: Sequence[Sequence[int]]) -> None:
+        self._in_source = [
+            Counter(zip(*(ids[start:] for start in range(_GRAM)), strict=False)) for ids in sources
+        ]
+
+    def __call__(self, input_ids: Tensor, scores: Tensor) -> Tensor:
+        if input_ids.shape[1] <= _GRAM:
+            return scores
+        beams = len(input_ids) // len(self._in_source)
+        grams = input_ids.unfold(1, _GRAM, 1)
+        continues = (grams[:, :, :-1] == input_ids[:, None, 1 - _GRAM :]).all(2)
+        for row in (continues.sum(1) >= _MOST_REPEATS).nonzero().flatten().tolist():
+            for gram, count in Counter(map(tuple, grams[row, continues[row]].tolist())).items():
+                if count >= max(_MOST_REPEATS, self._in_source[row // beams][gram]):
+                    scores[row, gram[-1]] = -float("inf")
+        return scores
