@@ -4,10 +4,10 @@ model: FacebookAI/xlm-roberta-base
 data_origin: >-
   Download IIITH_Codemixed.txt from https://github.com/drimpossible/Sub-word-LSTM. It has no header, so it needs
   --src-column 2 --label-column 4.
-learning_rate: 3.0e-5
+learning_rate: 4.0e-5
 embedding_learning_rate: 6.0e-4
-batch_size: 16
-num_train_epochs: 4
+batch_size: 32
+num_train_epochs: 5
 warmup_steps: 0.1
 weight_decay: 0.01
 test_size: 0.08

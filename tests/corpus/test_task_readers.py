@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from jodi import JodiError
 from jodi.corpus.columns import ReadOptions
-from jodi.corpus.directed import read_directed
+from jodi.corpus.directed import name_of_language_in, read_directed
 from jodi.corpus.items import open_items
 from jodi.corpus.labelled import LABELLED, read_labelled
 from jodi.corpus.splits import split_corpus
@@ -275,3 +275,9 @@ def test_the_direction_of_translation(read, text, options, expected):
 def test_a_language_that_the_file_lacks_is_refused(read, options):
     with pytest.raises(JodiError, match="--source-language"):
         read(read_directed, f"english\thindi\n{PLAIN}\t{NATIVE}", **options)
+
+
+def test_a_side_s_language_is_named_only_when_it_is_known():
+    formal = "unhone apni youth ka kuch samay gaon mein bitaya aur uske baad ve ghar laut gaye the"
+    found = [name_of_language_in([text]) for text in (MIXED, formal, PLAIN, NATIVE, "Ich mag keinen Tee")]
+    assert found == ["Hinglish", "Hinglish", "English", "Hindi", None]

@@ -17,6 +17,7 @@ from jodi.corpus.table import Table, suffix_of
 from jodi.errors import JodiError
 from jodi.text.identify import detect_language
 from jodi.text.languages import ENGLISH, HINGLISH, Language, language_named
+from jodi.text.scripts import dominant_script
 
 _FALSE = {"0", "false", "no", "mismatch"}
 _TELLING_WORDS = {
@@ -59,8 +60,8 @@ def language_name(name: str) -> str:
 
 def name_of_language_in(texts: Sequence[str]) -> str | None:
     """None for a language that Jodi does not know, such as another in Latin script."""
-    language = detect_language(texts)
-    if language != ENGLISH:
+    if sum(dominant_script(text) == "Latin" for text in texts) * 2 <= len(texts):
+        language = detect_language(texts)
         return language.name if language else None
     for name, words in _TELLING_WORDS.items():
         if sum(bool(words.search(text)) for text in texts) * 4 > len(texts):
