@@ -36,9 +36,9 @@ def _opening(summary: Summary, runs: list[Summary], names: dict[str, str]) -> It
     source = ", ".join(data["sources"]) or f"the held-out split of the run{'s' * (len(runs) > 1)}"
     low, high = best["intervals"][key]
     yield Paragraph(
-        f"Every system answered the same {data['examples']:,} rows from {source}. {names[key]} is "
-        f"{'highest for' if len(runs) > 1 else 'for'} {best['name']}, {best['metrics'][key]:{layout}} (95% interval "
-        f"{low:{layout}} to {high:{layout}}). "
+        f"Every system answered the same {data['examples']:,} rows from {source}. "
+        f"{'The best run, ' + best['name'] + ',' if len(runs) > 1 else best['name']} scores "
+        f"{best['metrics'][key]:{layout}} in {names[key]} (95% interval {low:{layout}} to {high:{layout}}). "
         f"The baseline “{baseline['name']}” gets {baseline['metrics'][key]:{layout}}."
     )
     yield from left_out(data)
