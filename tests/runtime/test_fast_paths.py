@@ -4,8 +4,9 @@ from transformers import AutoModelForSequenceClassification
 
 from jodi.runtime import hardware, linear
 from jodi.runtime.batching import pad
+from jodi.runtime.dropout import dropped
 from jodi.runtime.inference import FastModel
-from jodi.runtime.packed import PackedForward, _dropped
+from jodi.runtime.packed import PackedForward
 from support import NO_DROPOUT, tiny_config
 
 LENGTHS = (9, 4, 17, 4, 4, 30, 9, 2)
@@ -85,11 +86,11 @@ def test_batches_shrink_when_memory_runs_out():
 def test_cheap_dropout_has_the_rate_and_scale_of_torchs():
     torch.manual_seed(0)
     dropout, ones = torch.nn.Dropout(0.2), torch.ones(500, 401)
-    dropped = _dropped(ones, dropout)
+    dropped = dropped(ones, dropout)
     assert dropped.unique().tolist() == [0, 1.25]
     assert float((dropped == 0).float().mean()) == pytest.approx(0.2, abs=0.004)
-    assert not torch.equal(dropped, _dropped(ones, dropout))
-    assert _dropped(ones, dropout.eval()) is ones
+    assert not torch.equal(dropped, dropped(ones, dropout))
+    assert dropped(ones, dropout.eval()) is ones
 
 
 @pytest.mark.parametrize(
