@@ -71,7 +71,10 @@ import jodi.corpus.store, jodi.corpus.splits
 assert not {{"torch", "transformers", "evaluate", "datasets"}} & set(sys.modules)
 """
     shown = run_command(sys.executable, "-c", script).stdout
-    assert all(f"--{key}".replace("_", "-") in shown for key in Recipe.model_fields.keys() - {"published"})
+    assert all(
+        f"--{key}".replace("_", "-") in shown
+        for key in Recipe.model_fields.keys() - {"published", "data_origin"}
+    )
 
 
 def test_nothing_phones_home():
@@ -139,7 +142,7 @@ def test_an_installed_wheel_trains_the_demo_recipe(tiny_model, tmp_path):
         wheel.extractall(tmp_path / "site")
         names = set(wheel.namelist())
     assert {f"jodi/recipes/{name}.yaml" for name in recipe_names()} <= names
-    assert {"jodi/page.css", "jodi/report/page.html", "jodi/hub/card.md"} <= names
+    assert {"jodi/page.css", "jodi/report/page.html", "jodi/hub/cards/base.md"} <= names
     script = f"import jodi; print(jodi.__file__); jodi.train('demo', model={str(tiny_model)!r}, max_steps=1)"
     done = run_command(
         sys.executable, "-c", script, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(tmp_path / "site")}

@@ -24,8 +24,10 @@ def _stand_in_run(monkeypatch: pytest.MonkeyPatch) -> None:
         assert all(english.isascii() for english, _ in pairs)
         return np.array([0.5 if "bad" in english else 0.500001 for english, _ in pairs])
 
-    run = SimpleNamespace(classifier=SimpleNamespace(probabilities=probabilities), fingerprint="stand-in")
-    monkeypatch.setattr("jodi.training.run.load_model", lambda name: run)
+    run = SimpleNamespace(
+        classifier=SimpleNamespace(probabilities=probabilities), fingerprint="stand-in", task="pairs"
+    )
+    monkeypatch.setattr("jodi.prediction.predict.load_model", lambda name: run)
 
 
 @pytest.mark.usefixtures("_stand_in_run")

@@ -86,10 +86,10 @@ def test_batches_shrink_when_memory_runs_out():
 def test_cheap_dropout_has_the_rate_and_scale_of_torchs():
     torch.manual_seed(0)
     dropout, ones = torch.nn.Dropout(0.2), torch.ones(500, 401)
-    dropped = dropped(ones, dropout)
-    assert dropped.unique().tolist() == [0, 1.25]
-    assert float((dropped == 0).float().mean()) == pytest.approx(0.2, abs=0.004)
-    assert not torch.equal(dropped, dropped(ones, dropout))
+    kept = dropped(ones, dropout)
+    assert kept.unique().tolist() == [0, 1.25]
+    assert float((kept == 0).float().mean()) == pytest.approx(0.2, abs=0.004)
+    assert not torch.equal(kept, dropped(ones, dropout))
     assert dropped(ones, dropout.eval()) is ones
 
 

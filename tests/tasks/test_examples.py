@@ -110,7 +110,7 @@ def test_the_cache_is_reused_until_data_tokenizer_settings_or_code_change(corpus
         cache_file(tokenizer=tiny_tokenizer(strip_accents=True)),
         cache_file(max_tokens=17),
     ]
-    monkeypatch.setattr(tokenized, "fingerprint_code", lambda *_: "edited")
+    monkeypatch.setattr("jodi.tasks.examples.fingerprint_code", lambda *_: "edited")
     assert len({first, *others, cache_file()}) == 5
 
 

@@ -224,6 +224,11 @@ class _Trainer(Trainer):
 
 
 class _Seq2SeqTrainer(_Trainer, Seq2SeqTrainer):
+    def evaluation_loop(self, *args: Any, **settings: Any) -> Any:
+        # Seq2SeqTrainer's own way counts a short last batch as a full one.
+        self.gather_function = self.accelerator.gather_for_metrics
+        return super().evaluation_loop(*args, **settings)
+
     def compute_loss(self, model: Any, inputs: dict[str, Any], return_outputs: bool = False, **_: Any) -> Any:
         return super().compute_loss(model, inputs | {"use_cache": False}, return_outputs)
 
