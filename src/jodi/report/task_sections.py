@@ -117,7 +117,7 @@ def _conditions(summary: Summary, names: dict[str, str]) -> Iterator[Block]:
         ),
         WHOLE: (
             "On all rows",
-            f"All {data['all_rows']:,} rows, with the duplicates and those that a run was trained on. This flatters "
+            f"All {data['all_rows']:,} rows, with the duplicates and those that a run was trained on. This can flatter "
             "the runs, and is the figure to set beside one that was published for the whole file.",
         ),
     }
@@ -181,18 +181,11 @@ def _errors(runs: list[Summary], task: Task) -> Iterator[Block]:
 
 def _translations(runs: list[Summary]) -> Iterator[Block]:
     yield Heading("A sample of the translations")
-    yield Table(
-        ["Source", "Reference", *(run["name"] for run in runs)],
-        [
-            list(
-                map(
-                    _short,
-                    [examples[0]["text"], examples[0]["answer"], *(each["given"] for each in examples)],
-                )
-            )
-            for examples in zip(*(run["examples"] for run in runs), strict=True)
-        ],
-    )
+    for examples in zip(*(run["examples"] for run in runs), strict=True):
+        given = [[run["name"], _short(example["given"])] for run, example in zip(runs, examples, strict=True)]
+        yield Table(
+            ["Source", _short(examples[0]["text"])], [["Reference", _short(examples[0]["answer"])], *given]
+        )
 
 
 def _wrong_tags(example: Summary) -> str:
