@@ -111,6 +111,7 @@ def train_task(tiny_model, tiny_translators, tiny_similarity, tmp_path_factory):
             "batch_size": 16,
             "num_train_epochs": 2,
             "spelling_variants": 0,
+            "blend_linear": False,
             "test_size": 0.1,
             "validation_size": 0.1,
             "precision": "fp32",

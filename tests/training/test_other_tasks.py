@@ -230,7 +230,7 @@ def test_a_run_from_before_the_other_tasks_still_opens(train_tiny, tiny_run, uns
     run = shutil.copytree(tiny_run, tmp_path / "old")
     later = {
         "task", "label_column", "source_language", "target_language", "spelling_variants", "embedding_learning_rate",
-        "generation_num_beams", "data_origin",
+        "generation_num_beams", "data_origin", "blend_linear",
     }  # fmt: skip
     record = {key: value for key, value in record_of(run).items() if key not in ("earlier_stages", "labels")}
     for part in ("recipe", "identity"):

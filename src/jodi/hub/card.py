@@ -105,6 +105,9 @@ def _of_task(record: dict[str, Any]) -> dict[str, str]:
     own, baseline, labels = record["results"]["test"], record["results"]["baseline"], record["labels"]
     names = {key: name for key, name in task_class(record["task"]).metric_names.items() if key in own}
     source = language_named(name := record.get("source_language") or "")
+    rows = {"This model": own}
+    if alone := record["results"].get("encoder_alone"):
+        rows = {"This model in Jodi": own, "Its encoder alone, as in transformers": alone}
     return {
         "label_list": ", ".join(labels[:_MOST_LABELS])
         + f" and {len(labels) - _MOST_LABELS:,} more" * (len(labels) > _MOST_LABELS),
@@ -113,7 +116,7 @@ def _of_task(record: dict[str, Any]) -> dict[str, str]:
             [f"On {own['examples']:,} held-out rows", *names.values()],
             [
                 [title, *(_figure(figures, key) for key in names)]
-                for title, figures in (("This model", own), (f"Baseline: {baseline['name']}", baseline))
+                for title, figures in (*rows.items(), (f"Baseline: {baseline['name']}", baseline))
             ],
         ),
     }

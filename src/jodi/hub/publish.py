@@ -45,7 +45,7 @@ def publish(run: str | Path, repo_id: str, *, public: bool = False, dry_run: boo
     if found.record is None:
         raise JodiError(f"{run} is not a run folder. The model card is written from a run's run.json.")
     card = model_card(found.record, repo_id)
-    files = publishable_files(Path(found.model)) | {"README.md": card.encode()}
+    files = publishable_files(Path(found.model), "blend" in found.record) | {"README.md": card.encode()}
     sizes = {
         name: len(file) if isinstance(file, bytes) else file.stat().st_size for name, file in files.items()
     }

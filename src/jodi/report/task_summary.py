@@ -40,6 +40,11 @@ def summarise_task(entrants: list[Entrant], exam: TaskExam) -> dict[str, Any]:
     task, items = exam.task, list(compress(exam.items, exam.counted))
     others, changed = respelled_test(items)
     baselines, notes = _baselines(entrants, exam)
+    notes += [
+        f"{entrant.name} is an encoder blended with a linear model."
+        for entrant in entrants
+        if any("blend" in member.about for member in entrant.members)
+    ]
     systems = [_run(entrant, exam, others) for entrant in entrants]
     systems += [
         _System(name, ask(exam.items), ask(others) if others else []) for name, ask in baselines.items()

@@ -33,16 +33,14 @@ class FastModel:
             self.precision = "fp32"
 
     def logits(self, encoded: Encoded) -> Tensor:
-        batches = list(self._batches(encoded, lambda inputs: self.model(**inputs).logits.float().cpu()))
+        batches = list(self._batches(encoded, self._logits))
         order = torch.tensor([position for positions, _ in batches for position in positions])
         return torch.cat([logits for _, logits in batches])[order.argsort()]
 
-    def token_labels(self, encoded: Encoded) -> Iterator[tuple[int, Tensor]]:
-        """Each sequence's position, with the number of each token's likeliest label."""
-        for positions, labels in self._batches(
-            encoded, lambda inputs: self.model(**inputs).logits.argmax(-1).cpu()
-        ):
-            yield from zip(positions, labels, strict=True)
+    def token_logits(self, encoded: Encoded) -> Iterator[tuple[int, Tensor]]:
+        """Each sequence's position, with its logits as (token, label)."""
+        for positions, logits in self._batches(encoded, self._logits):
+            yield from zip(positions, logits, strict=True)
 
     def token_states(self, encoded: Encoded, depths: list[int]) -> Iterator[tuple[int, Tensor]]:
         """Each sequence's position, with its states after so many layers as (token, depth, dimension)."""
@@ -59,6 +57,9 @@ class FastModel:
         for positions, states in self._batches(encoded, run):
             lengths = [len(encoded["input_ids"][position]) for position in positions]
             yield from zip(positions, states.split(lengths), strict=True)
+
+    def _logits(self, inputs: dict[str, Tensor]) -> Tensor:
+        return self.model(**inputs).logits.float().cpu()
 
     def _batches(
         self, encoded: Encoded, run: Callable[[dict[str, Tensor]], T]

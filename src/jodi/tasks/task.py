@@ -63,6 +63,10 @@ class Predictor(ABC):
     @abstractmethod
     def answers(self, items: Sequence[Item]) -> list[str]: ...
 
+    def with_files_of(self, model: str) -> Self:
+        """With whatever a saved model holds that transformers does not load."""
+        return self
+
 
 class Task(ABC):
     """`about` is what a model's config records of its task, such as its labels or its languages."""

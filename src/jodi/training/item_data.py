@@ -15,12 +15,14 @@ from jodi.corpus.splits import Rows, sample_rows
 from jodi.corpus.store import Store
 from jodi.errors import JodiError
 from jodi.tasks.answering import answers_of, respelled
+from jodi.tasks.blend import Blend
 from jodi.tasks.examples import cached_examples, plain_backend
+from jodi.tasks.labelling import Labeller, LabellingTask
 from jodi.tasks.task import Columns, figure_layout, task_class
 from jodi.text.languages import language_named
 from jodi.training.data import TrainingData
 from jodi.training.recipe import Recipe
-from jodi.training.run import BASELINE_FILE, EXAMPLE_FILES
+from jodi.training.run import BASELINE_FILE, EXAMPLE_FILES, MODEL_FOLDER
 
 logger = logging.getLogger(__name__)
 
@@ -31,6 +33,8 @@ _SCHEMA = pyarrow.schema(dict.fromkeys(Item._fields, "string"))
 
 
 class ItemData(TrainingData[Item]):
+    blend: Blend | None = None
+
     def __init__(self, store: Store[Item], recipe: Recipe, fold: int | None) -> None:
         super().__init__(store, recipe, fold)
         # In seeded order, so that the first few stand for the whole.
@@ -75,9 +79,17 @@ class ItemData(TrainingData[Item]):
             _set_generation(model, tokenizer, self.recipe)
         predictor = task.predictor(model, tokenizer, task.about, self.recipe.precision)
         items = self._sample("test", MOST_MEASURED)
+        about = {key: value for key, value in task.about.items() if key != "labels"}
         tally = task.tally(items, answers_of(predictor.answers, items, "Testing on the held-out split"))
+        results = {}
+        if self.recipe.blend_linear and isinstance(task, LabellingTask) and isinstance(predictor, Labeller):
+            logger.info("Blending with a linear model.")
+            self.blend = predictor.blend = task.blend_for(predictor, *self._linear_items())
+        if self.blend:
+            about["blend"], results["encoder_alone"] = self.blend.about, tally.figures()
+            tally = task.tally(items, answers_of(predictor.answers, items, "Testing the blend"))
         baseline, answerer = task.baselines(self._baseline_items()).popitem()
-        return {key: value for key, value in task.about.items() if key != "labels"}, {
+        return about, results | {
             "test": tally.figures() | {"examples": len(items)},
             "baseline": {"name": baseline} | task.tally(items, answerer(items)).figures(),
             "notes": tally.notes,
@@ -85,16 +97,19 @@ class ItemData(TrainingData[Item]):
 
     def describe(self, results: dict[str, Any]) -> str:
         own, baseline, layout = results["test"], results["baseline"], figure_layout(self.headline)
+        alone = f"; encoder alone: {results['encoder_alone'][self.headline]:{layout}}" if self.blend else ""
         return (
             f"{self.task.metric_names[self.headline]} on {own['examples']:,} held-out rows: "
-            f"{own[self.headline]:{layout}} ({baseline['name']}: {baseline[self.headline]:{layout}})."
+            f"{own[self.headline]:{layout}} ({baseline['name']}: {baseline[self.headline]:{layout}}{alone})."
         )
 
-    def write_examples(self, folder: Path) -> None:
+    def write_files(self, folder: Path) -> None:
         for part, name in EXAMPLE_FILES.items():
             _write(self._sample(part, MOST_MEASURED), folder / name)
         if self.task.baseline_learns:
             _write(self._baseline_items(), folder / BASELINE_FILE)
+        if self.blend:
+            self.blend.save(folder / MODEL_FOLDER)
 
     def _items(self, rows: Rows) -> Iterator[Item]:
         return (self.store[row] for row in rows)
@@ -107,14 +122,21 @@ class ItemData(TrainingData[Item]):
     def _baseline_items(self) -> list[Item]:
         if not self.task.baseline_learns:
             return []
+        training, validation = self._linear_items()
+        # The baseline gets every row that a blend learns from.
+        return training + validation if self.recipe.blend_linear else training
+
+    def _linear_items(self) -> tuple[list[Item], list[Item]]:
+        """As many training and validation rows as a linear model is given."""
         words = np.mean(
             [len(f"{item.text} {item.text_pair}".split()) for item in self._sample("train", 1000)]
         )
-        return self._sample("train", max(2, int(_BASELINE_WORDS / max(1.0, float(words)))))
+        rows = max(4, int(_BASELINE_WORDS / max(1.0, float(words))))
+        return self._sample("train", rows), self._sample("validation", min(rows // 4, MOST_MEASURED))
 
 
 def read_items(path: Path) -> list[Item]:
-    """What `write_examples` wrote."""
+    """What `write_files` wrote."""
     return [Item(**row) for row in parquet.read_table(path).to_pylist()]
 
 

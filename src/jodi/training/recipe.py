@@ -24,6 +24,7 @@ LORA_LEARNING_RATE = 5e-4
 _TASKS_OF_KEY = {
     "negatives": {"pairs"},
     "label_column": {"tagging", "classification"},
+    "blend_linear": {"tagging", "classification"},
     "spelling_variants": {"tagging", "classification", "translation"},
     "source_language": {"translation"},
     "target_language": {"translation"},
@@ -117,6 +118,10 @@ class Recipe(BaseModel):
     )
     spelling_variants: int = _key(
         0, "add this many copies of each training text, with its romanised Hindi respelled", ge=0, le=20
+    )
+    blend_linear: bool = _key(
+        False,
+        "add a linear model on character n-grams to the encoder, as far as it helps the validation rows",
     )
     test_size: float = _key(0.1, "share that is held out and only reported", gt=0, lt=1)
     validation_size: float = _key(

@@ -80,7 +80,8 @@ class Run:
     def predictor(self) -> Any:
         """A Tagger, a TextClassifier or a Translator."""
         model = load_pretrained(self.own_task.head.auto_class, self.model).to(choose_device()).eval()
-        return self.own_task.predictor(model, load_tokenizer(self.model), self.about)
+        predictor = self.own_task.predictor(model, load_tokenizer(self.model), self.about)
+        return predictor.with_files_of(self.model)
 
     @property
     def threshold(self) -> float:

@@ -209,6 +209,6 @@ class _Job:
         model.save_pretrained(folder / MODEL_FOLDER, save_original_format=False)
         self.start.tokenizer.save_pretrained(folder / MODEL_FOLDER)
         np.save(folder / SEEN_FILE, np.union1d(data.seen(), self.start.seen))
-        data.write_examples(folder)
+        data.write_files(folder)
         # Last, because its presence is what makes the run finished.
         write_json(folder / RUN_FILE, record)

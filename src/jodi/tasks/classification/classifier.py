@@ -4,11 +4,15 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from jodi.corpus.items import Item
 from jodi.runtime.hardware import float_precision
 from jodi.runtime.inference import FastModel
 from jodi.runtime.pretrained import window_of
-from jodi.tasks.task import Predictor
+from jodi.tasks.classification.features import text_features
+from jodi.tasks.labelling import Labeller
+from jodi.tasks.linear import Floats
 
 # Rounding could flip a label whose logits are this close, so such a text is scored again in fp32.
 _CLOSE_CALL = 0.1
@@ -20,16 +24,19 @@ def encode_texts(items: Sequence[Item], tokenizer: Any, max_length: int) -> Any:
     return tokenizer(texts, truncation=True, max_length=max_length)
 
 
-class TextClassifier(Predictor):
+class TextClassifier(Labeller):
     def answers(self, items: Sequence[Item]) -> list[str]:
         if not items:
             return []
-        logits = self._logits(items, self._fast)
-        best, second = logits.topk(2).values.T
-        close = (best - second < _CLOSE_CALL).nonzero().flatten().tolist()
-        if close and self._fast.precision != "fp32":
-            logits[close] = self._logits([items[place] for place in close], self._exact)
-        return [self.model.config.id2label[number] for number in logits.argmax(1).tolist()]
+        scores = self._scores(items, self._fast)
+        second, best = np.sort(scores)[:, -2:].T
+        close = np.flatnonzero(best - second < _CLOSE_CALL * (self.blend.encoder_share if self.blend else 1))
+        if len(close) and self._fast.precision != "fp32":
+            scores[close] = self._scores([items[place] for place in close.tolist()], self._exact)
+        return [self.labels[number] for number in scores.argmax(1).tolist()]
+
+    def logits(self, items: Sequence[Item]) -> Floats:
+        return self._logits(items, self._fast)
 
     @cached_property
     def _fast(self) -> FastModel:
@@ -40,6 +47,12 @@ class TextClassifier(Predictor):
     def _exact(self) -> FastModel:
         return FastModel(self.model, self.tokenizer.pad_token_id, "fp32", classifier=True)
 
-    def _logits(self, items: Sequence[Item], model: FastModel) -> Any:
+    def _scores(self, items: Sequence[Item], model: FastModel) -> Floats:
+        logits = self._logits(items, model)
+        if not self.blend:
+            return logits
+        return self.blend.scores(logits, text_features(items, self.blend.linear.idf), self.labels)
+
+    def _logits(self, items: Sequence[Item], model: FastModel) -> Floats:
         max_length = min(self.tokenizer.model_max_length, window_of(self.model.config))
-        return model.logits(encode_texts(items, self.tokenizer, max_length)).clone()
+        return model.logits(encode_texts(items, self.tokenizer, max_length)).numpy()

@@ -3,21 +3,20 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
-from scipy.sparse import hstack
-from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
-
 from jodi.corpus.columns import ReadOptions
 from jodi.corpus.items import Item
 from jodi.corpus.labelled import LABELLED
 from jodi.errors import JodiError
 from jodi.tasks.classification.classifier import TextClassifier, encode_texts
+from jodi.tasks.classification.features import inverse_frequencies, text_features
+from jodi.tasks.labelling import LabellingTask
 from jodi.tasks.labels import LABEL_METRICS, label_counts, label_figures, learnable_labels, numbered
-from jodi.tasks.linear import COMMONEST, LINEAR, commonest, fitted_svm
-from jodi.tasks.task import Answerer, Columns, Tally, Task
+from jodi.tasks.linear import COMMONEST, LINEAR, Floats, LinearModel, commonest, fitted_svm
+from jodi.tasks.task import Answerer, Columns, Tally
 from jodi.tasks.tokenizer_check import check_tokenizer
 
 
-class Classification(Task):
+class Classification(LabellingTask):
     name, title = "classification", "Classification"
     reader, predictor, head_kind = LABELLED, TextClassifier, "SEQ_CLS"
     metric_names = LABEL_METRICS
@@ -57,29 +56,16 @@ class Classification(Task):
         def constant(items: Sequence[Item]) -> list[str]:
             return [commonest([item.answer for item in training or items])] * len(items)
 
-        return {COMMONEST: constant} | ({LINEAR: _linear(training)} if training else {})
+        if not training:
+            return {COMMONEST: constant}
+        svm = self.linear_model(training)
+        return {COMMONEST: constant, LINEAR: lambda items: svm.answers(self.features(items, svm.idf))}
 
+    def features(self, items: Sequence[Item], idf: Floats) -> Any:
+        return text_features(items, idf)
 
-def _linear(training: Sequence[Item]) -> Answerer:
-    """On the TF-IDF of words, word pairs and character n-grams."""
-    common = {"n_features": 2**16, "alternate_sign": False, "norm": None}
-    counters = [
-        HashingVectorizer(ngram_range=(1, 2), token_pattern=r"[^\s.,!?।]+", **common),
-        HashingVectorizer(analyzer="char_wb", ngram_range=(2, 5), **common),
-    ]
-
-    def counted(items: Sequence[Item]) -> list[Any]:
-        sides = [item.text for item in items], [item.text_pair for item in items]
-        return [
-            counter.transform(side)
-            for side in sides[: 1 + bool(training[0].text_pair)]
-            for counter in counters
-        ]
-
-    def weighted(blocks: list[Any]) -> Any:
-        return hstack([weights.transform(block) for weights, block in zip(idf, blocks, strict=True)], "csr")
-
-    blocks = counted(training)
-    idf = [TfidfTransformer(sublinear_tf=True).fit(block) for block in blocks]
-    model = fitted_svm(weighted(blocks), [item.answer for item in training], 0.3)
-    return lambda items: model.predict(weighted(counted(items))).tolist()
+    def linear_model(self, training: Sequence[Item]) -> LinearModel:
+        idf = inverse_frequencies(training)
+        return fitted_svm(
+            text_features(training, idf), self.labels_of(training), idf, C=0.3, class_weight="balanced"
+        )

@@ -1,26 +1,27 @@
 """Tagging, as training and the report see it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Any, Self
 
 from scipy.sparse import csr_array, hstack
-from sklearn.feature_extraction import FeatureHasher
 
 from jodi.corpus.columns import ReadOptions
 from jodi.corpus.items import Item
 from jodi.corpus.tagged import TAGGED
 from jodi.tasks.examples import IGNORED
+from jodi.tasks.labelling import LabellingTask
 from jodi.tasks.labels import LABEL_METRICS, label_counts, label_figures, learnable_labels, numbered
-from jodi.tasks.linear import COMMONEST, LINEAR, commonest, fitted_svm
+from jodi.tasks.linear import COMMONEST, LINEAR, NO_IDF, Floats, LinearModel, commonest, fitted_svm
 from jodi.tasks.tagging.entities import ENTITY_METRICS, entity_counts, entity_figures, marks_entities
+from jodi.tasks.tagging.features import word_features
 from jodi.tasks.tagging.tagger import Tagger
 from jodi.tasks.tagging.windows import windows_of
-from jodi.tasks.task import Answerer, Columns, Tally, Task
+from jodi.tasks.task import Answerer, Columns, Tally
 from jodi.tasks.tokenizer_check import check_tokenizer
 
 
-class Tagging(Task):
+class Tagging(LabellingTask):
     name, title = "tagging", "Tagging"
     reader, predictor, head_kind = TAGGED, Tagger, "TOKEN_CLS"
     metric_names = LABEL_METRICS | ENTITY_METRICS
@@ -70,39 +71,21 @@ class Tagging(Task):
 
     def baselines(self, training: Sequence[Item]) -> dict[str, Answerer]:
         def constant(items: Sequence[Item]) -> list[str]:
-            tag = commonest(_tags(training or items))
+            tag = commonest(self.labels_of(training or items))
             return [" ".join(tag for _ in item.text.split(" ")) for item in items]
 
-        return {COMMONEST: constant} | ({LINEAR: _linear(training)} if training else {})
+        if not training:
+            return {COMMONEST: constant}
+        svm = self.linear_model(training)
 
+        def linear(items: Sequence[Item]) -> list[str]:
+            tags = iter(svm.answers(self.features(items, svm.idf)))
+            return [" ".join(islice(tags, item.text.count(" ") + 1)) for item in items]
 
-def _tags(items: Sequence[Item]) -> list[str]:
-    return [tag for item in items for tag in item.answer.split(" ")]
+        return {COMMONEST: constant, LINEAR: linear}
 
+    def features(self, items: Sequence[Item], idf: Floats) -> Any:
+        return word_features(item.text.split(" ") for item in items)
 
-def _linear(training: Sequence[Item]) -> Answerer:
-    hasher = FeatureHasher(2**18, input_type="string")
-    model = fitted_svm(hasher.transform(_features(training)), _tags(training), 0.1)
-
-    def answers(items: Sequence[Item]) -> list[str]:
-        tags = iter(model.predict(hasher.transform(_features(items))).tolist())
-        return [" ".join(islice(tags, item.text.count(" ") + 1)) for item in items]
-
-    return answers
-
-
-def _features(items: Sequence[Item]) -> Iterator[set[str]]:
-    """For each word: its character n-grams, its capitals and its neighbours."""
-    for item in items:
-        padded = ["", "", *item.text.lower().split(" "), "", ""]
-        for place, word in enumerate(item.text.split(" "), 2):
-            marked = f"^{padded[place][:30]}$"
-            yield {
-                *(
-                    marked[start : start + size]
-                    for size in range(1, 6)
-                    for start in range(len(marked) - size + 1)
-                ),
-                *(f"{offset} {padded[place + offset]}" for offset in range(-2, 3)),
-                f"capitals {word[0].isupper()} {word.isupper()}",
-            }
+    def linear_model(self, training: Sequence[Item]) -> LinearModel:
+        return fitted_svm(self.features(training, NO_IDF), self.labels_of(training), C=0.1)
