@@ -80,7 +80,7 @@ def _differences(summary: Summary, names: dict[str, str]) -> Iterator[Block]:
         winner = test["first" if test["difference"] > 0 else "second"]
         return "no difference shown" if test["p_value"] >= 0.05 else f"{winner} is better"
 
-    layout = "+" + figure_layout(summary["headline"])
+    layout = "+z" + figure_layout(summary["headline"])
     yield Heading("Do they differ? A paired bootstrap", 3)
     yield Table(
         ["First", "Second", f"Lead in {names[summary['headline']]}", "p", "At the 5% level"],
@@ -136,7 +136,7 @@ def _conditions(summary: Summary, names: dict[str, str]) -> Iterator[Block]:
 
 def _changed(system: Summary, condition: str, key: str) -> Number:
     value, layout = system["conditions"][condition][key], figure_layout(key)
-    return number(value, layout, format(value - system["metrics"][key], "+" + layout))
+    return number(value, layout, format(value - system["metrics"][key], "+z" + layout))
 
 
 def _errors(runs: list[Summary], task: Task) -> Iterator[Block]:
