@@ -1,5 +1,6 @@
 """Work shared among the processes that `accelerate launch` starts. With one process, each call is plain."""
 
+import atexit
 import os
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -19,11 +20,18 @@ def join_processes(device: torch.device) -> None:
     launched = int(os.environ.get("WORLD_SIZE", 1))
     if launched > 1:
         PartialState(cpu=device.type == "cpu")
+        atexit.register(_leave_processes)
     if world_size() != launched:
         raise JodiError(
             f"{launched} processes were launched, but only {world_size()} joined. Check the launcher."
         )
     use_all_cores()
+
+
+def _leave_processes() -> None:
+    """A gloo thread that is still freeing its last tensors when Python shuts down aborts the process."""
+    if distributed.is_initialized() and distributed.get_backend() == "gloo":
+        distributed.destroy_process_group()
 
 
 def world_size() -> int:
