@@ -1,16 +1,17 @@
 """What tagging and classification share: a label for each unit, which is a word or a whole text."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import repeat
 from typing import Any, Self
 
 from jodi.corpus.items import Item
 from jodi.tasks.blend import Blend, best_shares
 from jodi.tasks.labels import numbered
-from jodi.tasks.linear import Floats, LinearModel
-from jodi.tasks.task import Predictor, Task
+from jodi.tasks.linear import COMMONEST, LINEAR, Floats, LinearModel, commonest
+from jodi.tasks.task import Answerer, Predictor, Task
 
 
 @dataclass
@@ -36,6 +37,21 @@ class LabellingTask(Task):
 
     @abstractmethod
     def linear_model(self, training: Sequence[Item]) -> LinearModel: ...
+
+    @abstractmethod
+    def as_answers(self, items: Sequence[Item], labels: Iterator[str]) -> list[str]:
+        """Takes a label for each unit, in order."""
+
+    def baselines(self, training: Sequence[Item]) -> dict[str, Answerer]:
+        def constant(items: Sequence[Item]) -> list[str]:
+            return self.as_answers(items, repeat(commonest(self.labels_of(training or items))))
+
+        if not training:
+            return {COMMONEST: constant}
+        return {COMMONEST: constant, LINEAR: self.answerer_of(self.linear_model(training))}
+
+    def answerer_of(self, svm: LinearModel) -> Answerer:
+        return lambda items: self.as_answers(items, iter(svm.answers(self.features(items, svm.idf))))
 
     def labels_of(self, items: Sequence[Item]) -> list[str]:
         return [label for item in items for label in self.labels_in(item.answer)]

@@ -18,7 +18,8 @@ from jodi.tasks.answering import answers_of, respelled
 from jodi.tasks.blend import Blend
 from jodi.tasks.examples import cached_examples, plain_backend
 from jodi.tasks.labelling import Labeller, LabellingTask
-from jodi.tasks.task import Columns, figure_layout, task_class
+from jodi.tasks.linear import LINEAR
+from jodi.tasks.task import Answerer, Columns, figure_layout, task_class
 from jodi.text.languages import language_named
 from jodi.training.data import TrainingData
 from jodi.training.recipe import Recipe
@@ -88,7 +89,7 @@ class ItemData(TrainingData[Item]):
         if self.blend:
             about["blend"], results["encoder_alone"] = self.blend.about, tally.figures()
             tally = task.tally(items, answers_of(predictor.answers, items, "Testing the blend"))
-        baseline, answerer = task.baselines(self._baseline_items()).popitem()
+        baseline, answerer = self._strongest_baseline()
         return about, results | {
             "test": tally.figures() | {"examples": len(items)},
             "baseline": {"name": baseline} | task.tally(items, answerer(items)).figures(),
@@ -118,6 +119,12 @@ class ItemData(TrainingData[Item]):
         return list(
             self._items(sample_rows(self.store.keys, self.split.rows[part], count, self.recipe.split_seed))
         )
+
+    def _strongest_baseline(self) -> tuple[str, Answerer]:
+        if self.blend and isinstance(self.task, LabellingTask):
+            # A blend's SVM has learned from the baseline's very rows.
+            return LINEAR, self.task.answerer_of(self.blend.linear)
+        return self.task.baselines(self._baseline_items()).popitem()
 
     def _baseline_items(self) -> list[Item]:
         if not self.task.baseline_learns:

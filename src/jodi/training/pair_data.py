@@ -16,7 +16,7 @@ from jodi.tasks.pairs.tokenized import tokenized_examples
 from jodi.tasks.task import Head
 from jodi.tasks.tokenizer_check import check_tokenizer
 from jodi.training.data import TrainingData, language_of
-from jodi.training.pair_results import measure_run, write_files
+from jodi.training.pair_results import measure_run, write_examples
 from jodi.training.recipe import Recipe
 from jodi.training.run import EXAMPLE_FILES
 
@@ -65,4 +65,4 @@ class PairData(TrainingData[Pair]):
 
     def write_files(self, folder: Path) -> None:
         for part, name in EXAMPLE_FILES.items():
-            write_files(self.maker(part), folder / name)
+            write_examples(self.maker(part), folder / name)

@@ -36,7 +36,7 @@ def measure_run(
     }
 
 
-def write_files(maker: ExampleMaker, path: Path) -> None:
+def write_examples(maker: ExampleMaker, path: Path) -> None:
     with ParquetWriter(path, _SCHEMA) as writer:
         for examples in _chunks(maker):
             writer.write_table(

@@ -1,6 +1,7 @@
 """Classification, as training and the report see it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any, Self
 
 from jodi.corpus.columns import ReadOptions
@@ -11,8 +12,8 @@ from jodi.tasks.classification.classifier import TextClassifier, encode_texts
 from jodi.tasks.classification.features import inverse_frequencies, text_features
 from jodi.tasks.labelling import LabellingTask
 from jodi.tasks.labels import LABEL_METRICS, label_counts, label_figures, learnable_labels, numbered
-from jodi.tasks.linear import COMMONEST, LINEAR, Floats, LinearModel, commonest, fitted_svm
-from jodi.tasks.task import Answerer, Columns, Tally
+from jodi.tasks.linear import Floats, LinearModel, fitted_svm
+from jodi.tasks.task import Columns, Tally
 from jodi.tasks.tokenizer_check import check_tokenizer
 
 
@@ -52,14 +53,8 @@ class Classification(LabellingTask):
         _, counts = label_counts([[item.answer] for item in items], [[answer] for answer in answers])
         return Tally(counts, label_figures)
 
-    def baselines(self, training: Sequence[Item]) -> dict[str, Answerer]:
-        def constant(items: Sequence[Item]) -> list[str]:
-            return [commonest([item.answer for item in training or items])] * len(items)
-
-        if not training:
-            return {COMMONEST: constant}
-        svm = self.linear_model(training)
-        return {COMMONEST: constant, LINEAR: lambda items: svm.answers(self.features(items, svm.idf))}
+    def as_answers(self, items: Sequence[Item], labels: Iterator[str]) -> list[str]:
+        return list(islice(labels, len(items)))
 
     def features(self, items: Sequence[Item], idf: Floats) -> Any:
         return text_features(items, idf)

@@ -1,6 +1,6 @@
 """Tagging, as training and the report see it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, Self
 
@@ -12,12 +12,12 @@ from jodi.corpus.tagged import TAGGED
 from jodi.tasks.examples import IGNORED
 from jodi.tasks.labelling import LabellingTask
 from jodi.tasks.labels import LABEL_METRICS, label_counts, label_figures, learnable_labels, numbered
-from jodi.tasks.linear import COMMONEST, LINEAR, NO_IDF, Floats, LinearModel, commonest, fitted_svm
+from jodi.tasks.linear import NO_IDF, Floats, LinearModel, fitted_svm
 from jodi.tasks.tagging.entities import ENTITY_METRICS, entity_counts, entity_figures, marks_entities
 from jodi.tasks.tagging.features import word_features
 from jodi.tasks.tagging.tagger import Tagger
 from jodi.tasks.tagging.windows import windows_of
-from jodi.tasks.task import Answerer, Columns, Tally
+from jodi.tasks.task import Columns, Tally
 from jodi.tasks.tokenizer_check import check_tokenizer
 
 
@@ -69,20 +69,8 @@ class Tagging(LabellingTask):
             lambda totals: label_figures(totals[:-3]) | entity_figures(totals[-3:]),
         )
 
-    def baselines(self, training: Sequence[Item]) -> dict[str, Answerer]:
-        def constant(items: Sequence[Item]) -> list[str]:
-            tag = commonest(self.labels_of(training or items))
-            return [" ".join(tag for _ in item.text.split(" ")) for item in items]
-
-        if not training:
-            return {COMMONEST: constant}
-        svm = self.linear_model(training)
-
-        def linear(items: Sequence[Item]) -> list[str]:
-            tags = iter(svm.answers(self.features(items, svm.idf)))
-            return [" ".join(islice(tags, item.text.count(" ") + 1)) for item in items]
-
-        return {COMMONEST: constant, LINEAR: linear}
+    def as_answers(self, items: Sequence[Item], labels: Iterator[str]) -> list[str]:
+        return [" ".join(islice(labels, item.text.count(" ") + 1)) for item in items]
 
     def features(self, items: Sequence[Item], idf: Floats) -> Any:
         return word_features(item.text.split(" ") for item in items)
