@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -27,10 +28,11 @@ def fingerprint_files(paths: Iterable[Path]) -> str:
     return fingerprint(digests)
 
 
-def fingerprint_code(*packages: str) -> str:
-    """A hash of parts of Jodi's own source, so that no cache outlives the code that filled it."""
-    root = Path(__file__).parent
-    return fingerprint_files(path for package in packages for path in sorted((root / package).rglob("*.py")))
+@cache
+def fingerprint_code() -> str:
+    """A hash of all of Jodi's code and data tables, so that no cache outlives what filled it."""
+    files = sorted(Path(__file__).parent.rglob("*"))
+    return fingerprint_files(path for path in files if path.is_file() and "__pycache__" not in path.parts)
 
 
 @contextmanager

@@ -51,7 +51,7 @@ class Store(Generic[Row]):
     def __init__(self, sources: Sequence[Source], options: ReadOptions, reader: Reader[Row]) -> None:
         parts = [part for source in sources for part in resolve(source, options.language, reader.suffixes)]
         identities = [_identity(part) for part in parts]
-        key = fingerprint(identities, asdict(options), reader.noun, fingerprint_code("corpus", "text"))
+        key = fingerprint(identities, asdict(options), reader.noun, fingerprint_code())
         folder = cache_folder() / "corpora" / key
         with FileLock(f"{folder}.lock"):
             if not (folder / "summary.json").exists():

@@ -29,7 +29,7 @@ class Miner:
     def __init__(self, sentences: tuple[Sentences, Sentences], encoder: str, workspace: Workspace) -> None:
         self._workspace = workspace
         load = cache(partial(SentenceEncoder.load, encoder))
-        version = model_fingerprint(encoder), _pooling_files(encoder), fingerprint_code("encoding")
+        version = model_fingerprint(encoder), _pooling_files(encoder), fingerprint_code()
         names = [fingerprint(own.identity, version) for own in sentences]
         src, tgt = (
             Side(own, embed(own, load, name, workspace)) for own, name in zip(sentences, names, strict=True)

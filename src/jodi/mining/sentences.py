@@ -38,7 +38,7 @@ class Sentences:
 
     @classmethod
     def read(cls, source: Path, files: list[Path], lines: bool, workspace: Workspace) -> Self:
-        identity = fingerprint(fingerprint_files(files), lines, fingerprint_code("text", "corpus", "mining"))
+        identity = fingerprint(fingerprint_files(files), lines, fingerprint_code())
         path = workspace.file(f"{identity}.arrow", lambda draft: _write(draft, _rows(files, lines)))
         names = [file.name if file == source else file.relative_to(source).as_posix() for file in files]
         sentences = cls(path, names, identity)

@@ -78,7 +78,7 @@ class Scorer:
         return fingerprint(
             self._run.fingerprint if self._run else model_fingerprint(self._fitted.encoder),
             fingerprint_files(self._fitted_folder / name for name in (SETTINGS_FILE, ARRAYS_FILE)),
-            fingerprint_code("text", "encoding", "scoring"),
+            fingerprint_code(),
             [self._checks, self.threshold, self._english_first, self.language and self.language.code],
         )
 

@@ -32,7 +32,7 @@ def plain_backend(tokenizer: Any) -> Any:
 
 def cached_examples(rows: int, encode: Callable[[list[int]], dict[str, list[Any]]], identity: Any) -> Dataset:
     """`encode` takes row numbers. `identity` must hold all that decides the result: `map` misses changes."""
-    key = fingerprint(identity, fingerprint_code("text", "corpus", "tasks"))
+    key = fingerprint(identity, fingerprint_code())
     path = cache_folder() / "examples" / f"{key}.arrow"
     # The lock makes every other process wait for the first, however long it takes.
     with FileLock(path.with_suffix(".lock")):
