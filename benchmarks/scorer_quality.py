@@ -16,10 +16,10 @@ import numpy as np
 
 from jodi.corpus.pairs import Pair, read_pairs
 from jodi.errors import JodiError
+from jodi.languages import HINDI
 from jodi.scoring.builtin import builtin_folder
 from jodi.scoring.layout import detect_layout
 from jodi.scoring.scorer import Scorer
-from jodi.text.languages import HINDI
 
 MISALIGNED_ROWS = 300
 

@@ -7,8 +7,8 @@ import pytest
 
 import jodi
 from jodi.cli.main import main
+from jodi.languages import HINDI
 from jodi.scoring.analysis import TextAnalysis
-from jodi.text.languages import HINDI
 from support import sample_pairs, write_pairs
 
 NOUNS = {"water": "पानी", "house": "घर", "book": "किताब"}

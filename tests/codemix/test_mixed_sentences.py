@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from jodi.codemix.sentence import Mixed, mix_sentence
 from jodi.codemix.tagger import tag_sides
+from jodi.languages import HINDI
 from jodi.scoring.analysis import TextAnalysis
-from jodi.text.languages import HINDI
 
 
 def mixed(english, hindi, links, tags=("NOUN", "NOUN")):

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from jodi.encoding.tokens import WordEncoder
+from jodi.languages import HINDI
 from jodi.scoring.aligner import Aligner
 from jodi.scoring.lexicon import Lexicon
-from jodi.text.languages import HINDI
 from jodi.text.words import split_words
 
 pytestmark = pytest.mark.real_model

@@ -3,6 +3,7 @@ from functools import partial
 import pytest
 
 from jodi.errors import JodiError
+from jodi.languages import HINDI
 from jodi.scoring.analysis import TextAnalysis
 from jodi.scoring.builtin import builtin_folder
 from jodi.scoring.checks import (
@@ -15,7 +16,6 @@ from jodi.scoring.checks import (
 )
 from jodi.scoring.fitted import FittedScorer
 from jodi.scoring.layout import detect_layout
-from jodi.text.languages import HINDI
 
 LEXICON = FittedScorer.load(builtin_folder(HINDI)).lexicon
 CHECKS = (*FORM_CHECKS, *FACT_CHECKS, check_numbers, check_negation, partial(check_names, lexicon=LEXICON))

@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 from jodi import JodiError
 from jodi.corpus.pairs import ReadOptions
 from jodi.corpus.store import PairStore
+from jodi.languages import HINDI
 from jodi.tasks.pairs import tokenized
 from jodi.tasks.pairs.kinds import MEASURED_KINDS
 from jodi.tasks.pairs.metrics import catch_rates, choose_threshold, measure
 from jodi.tasks.pairs.negatives import ExampleMaker
 from jodi.tasks.pairs.partners import shuffled_partners
 from jodi.tasks.tokenizer_check import check_tokenizer
-from jodi.text.languages import HINDI
 from support import sample_pairs, tiny_tokenizer, write_pairs
 
 

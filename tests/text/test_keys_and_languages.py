@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from jodi import JodiError
+from jodi.languages import find_language
 from jodi.text.keys import sentence_hash, sentence_key
-from jodi.text.languages import find_language
 
 
 @pytest.mark.parametrize(

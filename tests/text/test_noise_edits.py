@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from jodi.errors import JodiError
+from jodi.languages import HINDI, find_language
 from jodi.text.keys import sentence_key
-from jodi.text.languages import HINDI, find_language
 from jodi.text.noise import EDIT_KINDS, corrupt
 
 quick = settings(max_examples=25, derandomize=True, deadline=None)

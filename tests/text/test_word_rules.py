@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from jodi.languages import ENGLISH, HINDI
 from jodi.text.identify import detect_language, rival_language
-from jodi.text.languages import ENGLISH, HINDI
 from jodi.text.names import find_capitalised, match_names
 from jodi.text.negation import find_negations
 from jodi.text.repetition import find_loop, is_unnatural

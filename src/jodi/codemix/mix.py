@@ -20,9 +20,9 @@ from jodi.corpus.store import PairStore, describe_dropped
 from jodi.corpus.writers import check_formats
 from jodi.encoding.sentences import MINILM
 from jodi.errors import JodiError
+from jodi.languages import ENGLISH, HINDI
 from jodi.scoring.aligner import Aligned, Aligner
 from jodi.text.identify import detect_language
-from jodi.text.languages import ENGLISH, HINDI
 from jodi.text.scripts import script_counts
 from jodi.text.words import with_dandas
 

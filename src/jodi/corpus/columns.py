@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 from jodi.corpus.table import Record, Table
 from jodi.errors import JodiError, suggestion
-from jodi.text.languages import ENGLISH, HINDI, Language, find_language, language_named
+from jodi.languages import ENGLISH, HINDI, Language, find_language, language_named
 from jodi.text.scripts import dominant_script
 
 _SRC_NAMES = {"src", "source", "original", "input", "1", "a"}

@@ -15,8 +15,8 @@ from jodi.corpus.sources import AlignedFiles, Part
 from jodi.corpus.store import Reader
 from jodi.corpus.table import Table, suffix_of
 from jodi.errors import JodiError
+from jodi.languages import ENGLISH, HINGLISH, Language, language_named
 from jodi.text.identify import detect_language
-from jodi.text.languages import ENGLISH, HINGLISH, Language, language_named
 from jodi.text.scripts import dominant_script
 
 _FALSE = {"0", "false", "no", "mismatch"}

@@ -14,7 +14,7 @@ from huggingface_hub.utils import filter_repo_objects  # type: ignore[attr-defin
 from jodi.corpus.formats import DATA_SUFFIXES
 from jodi.corpus.table import suffix_of
 from jodi.errors import JodiError, suggestion
-from jodi.text.languages import HINDI, Language, find_language
+from jodi.languages import HINDI, Language, find_language
 
 BPCC = "ai4bharat/BPCC"
 _OWN_DATA = "Or use your own data: add --data FILE."

@@ -17,7 +17,7 @@ from jodi.corpus.table import (
     suffix_of,
 )
 from jodi.errors import JodiError, suggestion
-from jodi.text.languages import language_named
+from jodi.languages import language_named
 
 logger = logging.getLogger(__name__)
 

@@ -10,7 +10,7 @@ from xml.sax.saxutils import quoteattr
 
 from jodi.corpus.table import NOT_UTF8, Record, Table, is_undecodable, open_bytes, reading, split_bom
 from jodi.errors import JodiError
-from jodi.text.languages import language_named
+from jodi.languages import language_named
 
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 # These TMX elements hold the source format's own codes, not text.

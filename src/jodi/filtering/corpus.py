@@ -20,8 +20,8 @@ from jodi.corpus.pairs import MAX_CHARACTERS, header_of, open_part, refuse_unrea
 from jodi.corpus.sources import Part
 from jodi.corpus.table import BOM, Record, Table
 from jodi.filtering.stored import SCORE_NAMES, find_verdict_columns, stored_verdict
+from jodi.languages import ENGLISH, HINDI, LANGUAGES, find_language, language_named
 from jodi.scoring.verdicts import Verdict
-from jodi.text.languages import ENGLISH, HINDI, LANGUAGES, find_language, language_named
 
 
 class Row(NamedTuple):

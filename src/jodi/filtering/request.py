@@ -10,8 +10,8 @@ from jodi.corpus.writers import check_formats
 from jodi.errors import JodiError
 from jodi.filtering.destinations import Destination
 from jodi.filtering.selection import Top
+from jodi.languages import find_language
 from jodi.scoring.verdicts import Judge
-from jodi.text.languages import find_language
 
 
 @dataclass(frozen=True)

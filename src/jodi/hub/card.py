@@ -8,9 +8,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from jodi import markdown
 from jodi.corpus.sources import SAMPLE
 from jodi.corpus.store import describe_dropped
+from jodi.languages import HINGLISH, language_named
 from jodi.tasks.pairs.metrics import METRIC_NAMES
 from jodi.tasks.task import figure_layout, task_class
-from jodi.text.languages import HINGLISH, language_named
 from jodi.training.checkpoints import final_losses
 
 _SETTINGS = (

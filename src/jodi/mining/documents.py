@@ -3,8 +3,8 @@
 import re
 from collections import Counter, defaultdict
 
+from jodi.languages import language_named
 from jodi.mining.margins import Comparison, Side
-from jodi.text.languages import language_named
 
 DocumentPair = tuple[int, int]
 

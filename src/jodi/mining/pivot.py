@@ -14,9 +14,9 @@ from jodi.corpus.splits import Hashes, Rows
 from jodi.corpus.store import PairStore, describe_dropped
 from jodi.corpus.writers import check_formats
 from jodi.errors import JodiError
+from jodi.languages import ENGLISH
 from jodi.text.identify import detect_language
 from jodi.text.keys import wording_hash
-from jodi.text.languages import ENGLISH
 
 logger = logging.getLogger(__name__)
 

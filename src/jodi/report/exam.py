@@ -14,9 +14,9 @@ from jodi.corpus.sources import AlignedFiles, Source, is_hub_dataset
 from jodi.corpus.splits import Hashes, Rows, distinct_rows, pair_hashes, sample_rows
 from jodi.corpus.store import PairStore
 from jodi.errors import JodiError
+from jodi.languages import Language
 from jodi.report.entrants import Entrant, hashes_of
 from jodi.tasks.pairs.negatives import Example, ExampleMaker
-from jodi.text.languages import Language
 from jodi.training.data import language_of
 from jodi.training.run import EXAMPLE_FILES
 

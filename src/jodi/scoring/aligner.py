@@ -6,13 +6,13 @@ from typing import Self
 from jodi.corpus.splits import Rows, sample_rows
 from jodi.corpus.store import PairStore
 from jodi.encoding.tokens import WordEncoder
+from jodi.languages import Language
 from jodi.progress import progress
 from jodi.runtime.interpreter import many_small_objects
 from jodi.scoring.analysis import TextAnalysis
 from jodi.scoring.lexicon import Floats, Lexicon, stem_pair
 from jodi.scoring.scorer import chunks
 from jodi.scoring.word_features import WordComparer
-from jodi.text.languages import Language
 
 Aligned = tuple[TextAnalysis, Floats]
 _LEXICON_ROWS = 50_000

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from jodi.text.languages import ENGLISH, Language
+from jodi.languages import ENGLISH, Language
 from jodi.text.negation import find_negations
 from jodi.text.numbers import NumberDifference, compare_numbers, find_numbers
 from jodi.text.sounds import sound_similarity

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from jodi.errors import JodiError
-from jodi.text.languages import Language, find_language
+from jodi.languages import Language, find_language
 
 _FOLDER = Path(__file__).parent.parent / "data" / "scorer"
 # Gujarati has no scorer of its own: its words are looked up in Devanagari, in the Marathi one.

@@ -6,13 +6,13 @@ from itertools import groupby
 
 import numpy as np
 
+from jodi.languages import HINDI
 from jodi.scoring.analysis import Side, TextAnalysis
 from jodi.scoring.lexicon import Lexicon, stem
 from jodi.scoring.reasons import name_reason, negation_reason, number_reason, quoted
 from jodi.text.function_words import is_function_word
 from jodi.text.identify import first_language_of, rival_language
 from jodi.text.keys import sentence_key
-from jodi.text.languages import HINDI
 from jodi.text.names import find_capitalised
 from jodi.text.negation import knows_negation
 from jodi.text.number_words import knows_number_words

@@ -6,8 +6,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from jodi.corpus.pairs import Pair
+from jodi.languages import ENGLISH, Language
 from jodi.text.keys import sentence_key
-from jodi.text.languages import ENGLISH, Language
 from jodi.text.noise import corrupt
 from jodi.text.noise.sentence import Sentence
 

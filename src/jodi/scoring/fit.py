@@ -16,6 +16,7 @@ from jodi.corpus.sources import FileName, listed, source_of
 from jodi.encoding.sentences import MINILM
 from jodi.encoding.tokens import WordEncoder
 from jodi.errors import JodiError
+from jodi.languages import ENGLISH, Language, find_language
 from jodi.scoring.examples import TRUE, Example, make_blocks
 from jodi.scoring.faults import FAULTS, FEATURES, find_doubts, pair_features, probability_true
 from jodi.scoring.fitted import FittedScorer
@@ -24,7 +25,6 @@ from jodi.scoring.lexicon import Floats, Lexicon, StemmedPair, stem_pair
 from jodi.scoring.network import Network
 from jodi.scoring.observations import Observations, observe
 from jodi.text.identify import detect_language
-from jodi.text.languages import ENGLISH, Language, find_language
 
 logger = logging.getLogger(__name__)
 

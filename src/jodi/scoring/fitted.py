@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from jodi.errors import JodiError
 from jodi.files import replacing, write_json
+from jodi.languages import Language, find_language
 from jodi.scoring.lexicon import Lexicon
 from jodi.scoring.network import Network
-from jodi.text.languages import Language, find_language
 
 # Raise this whenever a feature changes its meaning, and refit the built-in scorers.
 FORMAT_VERSION = 1

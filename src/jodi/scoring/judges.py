@@ -9,6 +9,7 @@ import numpy as np
 import regex
 
 from jodi.encoding.tokens import WordEncoder
+from jodi.languages import Language
 from jodi.scoring.analysis import TextAnalysis
 from jodi.scoring.checks import FACT_CHECKS, Check, check_names, check_negation, check_numbers
 from jodi.scoring.explanations import Suspect, explain
@@ -24,7 +25,6 @@ from jodi.scoring.fitted import FittedScorer
 from jodi.scoring.lexicon import Lexicon
 from jodi.scoring.word_features import WordComparer
 from jodi.tasks.pairs.classifier import PairClassifier
-from jodi.text.languages import Language
 
 TextPair = tuple[str, str]
 

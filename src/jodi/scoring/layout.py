@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from jodi.errors import JodiError
+from jodi.languages import ENGLISH, Language
 from jodi.text.identify import detect_language
-from jodi.text.languages import ENGLISH, Language
 from jodi.text.scripts import dominant_script
 
 # A smaller sample may be all noise, so it proves nothing about the corpus.

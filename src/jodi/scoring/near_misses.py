@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from jodi.encoding.tokens import EncodedSentence
+from jodi.languages import ENGLISH, Language
 from jodi.scoring.examples import Example, TextPair
-from jodi.text.languages import ENGLISH, Language
 from jodi.text.noise.sentence import Sentence
 from jodi.text.noise.wording import content_words, name_words, unlike_words
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from jodi.encoding.tokens import WordEncoder
+from jodi.languages import Language
 from jodi.progress import progress
 from jodi.runtime.interpreter import many_small_objects
 from jodi.scoring.analysis import TextAnalysis
@@ -15,7 +16,6 @@ from jodi.scoring.lexicon import Floats, Lexicon, StemmedPair, stem_pair
 from jodi.scoring.near_misses import near_misses
 from jodi.scoring.word_features import WordComparer, WordEvidence
 from jodi.scoring.word_labels import word_labels
-from jodi.text.languages import Language
 from jodi.text.words import has_words, split_words, with_dandas
 
 _LEXICON_ROWS = 100_000

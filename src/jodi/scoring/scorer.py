@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING
 from jodi.corpus.pairs import MAX_CHARACTERS
 from jodi.errors import JodiError
 from jodi.files import fingerprint, fingerprint_code, fingerprint_files
+from jodi.languages import ENGLISH, HINDI, Language, find_language
 from jodi.runtime.interpreter import many_small_objects
 from jodi.scoring.analysis import TextAnalysis
 from jodi.scoring.builtin import builtin_folder, refusal
 from jodi.scoring.checks import FORM_CHECKS, first_failure
 from jodi.scoring.fitted import ARRAYS_FILE, SETTINGS_FILE, FittedScorer, is_fitted_scorer
 from jodi.scoring.layout import detect_layout
-from jodi.scoring.verdicts import Verdict
-from jodi.text.languages import ENGLISH, HINDI, Language, find_language
+from jodi.scoring.verdicts import Assessment, TextPair, Verdict
 from jodi.text.words import has_words
 
 if TYPE_CHECKING:
@@ -82,9 +82,11 @@ class Scorer:
             [self._checks, self.threshold, self._english_first, self.language and self.language.code],
         )
 
-    def prepare(self, sample_pairs: Iterable[tuple[str, str]]) -> None:
+    def prepare(
+        self, sample_pairs: Iterable[Sequence[str]], columns: tuple[str, str] = ("src", "tgt")
+    ) -> None:
         """Detect the column order and the language, and refuse a language that the model cannot judge."""
-        sample = [pair for pair in sample_pairs if _unreadable(pair) is None]
+        sample = [pair for row in sample_pairs if _unreadable(pair := (row[0], row[1])) is None]
         english_first, detected = detect_layout(sample[:: len(sample) // _SAMPLE_ROWS + 1])
         own = self._run.language if self._run else self._fitted.language if self._folder else None
         language = self._given_language or detected or own or HINDI
@@ -113,6 +115,14 @@ class Scorer:
             score = round(probability, 4)
             verdicts.append(Verdict(score, score >= threshold, "" if score >= threshold else reason))
         return verdicts
+
+    @property
+    def screen(self) -> Callable[[Sequence[TextPair]], list[TextPair]]:
+        return list
+
+    def assess(self, screened: list[TextPair], doubts_below: float = 0) -> list[Assessment]:
+        verdicts = self.score([(pair.src, pair.tgt) for pair in screened])
+        return [Assessment(*verdict, (self.language or HINDI).code) for verdict in verdicts]
 
     @many_small_objects()
     def _score_chunk(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[float, str]]:

@@ -9,11 +9,11 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from jodi.languages import Language
 from jodi.scoring.analysis import Side
 from jodi.scoring.lexicon import Floats, Ids, Lexicon, stem
 from jodi.text.contrasts import CONTRASTS, without_negative_prefix
 from jodi.text.function_words import is_function_word
-from jodi.text.languages import Language
 from jodi.text.memo import Memo
 from jodi.text.sounds import sound_of
 from jodi.text.words import fold, is_latin

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from jodi.encoding.tokens import EncodedSentence
+from jodi.languages import ENGLISH, Language
 from jodi.scoring.analysis import Side, TextAnalysis
 from jodi.scoring.lexicon import Floats, Ids, Lexicon
 from jodi.scoring.word_facts import Glossary, WordFacts
-from jodi.text.languages import ENGLISH, Language
 from jodi.text.names import find_capitalised
 from jodi.text.numbers import Number
 

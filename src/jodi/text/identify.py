@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import regex
 
+from jodi.languages import ENGLISH, LANGUAGES, Language
 from jodi.text.function_words import FUNCTION_WORDS, LATIN_RIVALS
-from jodi.text.languages import ENGLISH, LANGUAGES, Language
 from jodi.text.memo import for_each_word
 from jodi.text.scripts import dominant_script
 from jodi.text.words import Word, folded_set, split_words

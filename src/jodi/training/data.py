@@ -14,9 +14,9 @@ from jodi.corpus.sources import Source, with_aligned
 from jodi.corpus.splits import split_corpus
 from jodi.corpus.store import PairStore, Row, Store
 from jodi.errors import JodiError
+from jodi.languages import Language, find_language
 from jodi.tasks.task import Head
 from jodi.text.identify import detect_language
-from jodi.text.languages import Language, find_language
 from jodi.training.recipe import Recipe
 
 

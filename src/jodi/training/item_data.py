@@ -14,13 +14,13 @@ from jodi.corpus.items import Item
 from jodi.corpus.splits import Rows, sample_rows
 from jodi.corpus.store import Store
 from jodi.errors import JodiError
+from jodi.languages import language_named
 from jodi.tasks.answering import answers_of, respelled
 from jodi.tasks.blend import Blend
 from jodi.tasks.examples import cached_examples, plain_backend
 from jodi.tasks.labelling import Labeller, LabellingTask
 from jodi.tasks.linear import LINEAR
 from jodi.tasks.task import Answerer, Columns, figure_layout, task_class
-from jodi.text.languages import language_named
 from jodi.training.data import TrainingData
 from jodi.training.recipe import Recipe
 from jodi.training.run import BASELINE_FILE, EXAMPLE_FILES, MODEL_FOLDER

@@ -11,8 +11,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveFloa
 
 from jodi.corpus.columns import ReadOptions
 from jodi.errors import JodiError, suggestion
+from jodi.languages import find_language
 from jodi.tasks.pairs.kinds import NEGATIVE_KINDS, SHUFFLED_ONLY
-from jodi.text.languages import find_language
 
 logger = logging.getLogger(__name__)
 

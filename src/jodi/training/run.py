@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jodi.errors import JodiError, suggestion
+from jodi.languages import Language, language_named
 from jodi.runtime.hardware import choose_device
 from jodi.runtime.pretrained import load_config, load_pretrained, load_tokenizer, model_fingerprint
 from jodi.tasks.pairs.classifier import LABELS, PairClassifier
 from jodi.tasks.task import Task, task_class
-from jodi.text.languages import Language, language_named
 
 RUN_FORMAT = 1
 MODEL_FORMAT = 1

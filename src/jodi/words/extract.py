@@ -16,9 +16,9 @@ from jodi.corpus.store import PairStore
 from jodi.corpus.writers import check_formats
 from jodi.encoding.sentences import MINILM
 from jodi.errors import JodiError
+from jodi.languages import ENGLISH
 from jodi.scoring.aligner import Aligner
 from jodi.text.keys import word_key
-from jodi.text.languages import ENGLISH
 from jodi.training.data import language_of
 from jodi.words.dictionary import WordPair
 

@@ -26,9 +26,9 @@ from jodi.corpus.sources import (
 )
 from jodi.corpus.table import suffix_of
 from jodi.errors import JodiError
+from jodi.languages import ENGLISH, Language, find_language, language_named
 from jodi.progress import progress
 from jodi.text.keys import word_key
-from jodi.text.languages import ENGLISH, Language, find_language, language_named
 from jodi.text.scripts import dominant_script
 from jodi.text.words import split_words
 

@@ -11,10 +11,10 @@ import numpy as np
 from jodi.corpus.pairs import Pair
 from jodi.corpus.splits import Hashes, Rows, families, pair_hashes
 from jodi.corpus.store import PairStore
+from jodi.languages import Language
 from jodi.tasks.pairs.kinds import MEASURED_KINDS, SHUFFLED_ONLY, SWAP_KINDS
 from jodi.tasks.pairs.partners import NONE, nearest_partners, neighbouring_partners, shuffled_partners
 from jodi.text.keys import sentence_hash
-from jodi.text.languages import Language
 from jodi.text.noise import corrupt
 
 # Sentences that share more of their words than this are near twins, whose translations may well serve both.

@@ -11,11 +11,11 @@ from jodi.corpus.columns import ReadOptions
 from jodi.corpus.directed import DIRECTED, language_name, name_of_language_in
 from jodi.corpus.items import Item
 from jodi.errors import JodiError
+from jodi.languages import HINDI, HINGLISH, language_named
 from jodi.tasks.task import Answerer, Columns, Tally, Task
 from jodi.tasks.tokenizer_check import check_tokenizer, check_writable
 from jodi.tasks.translation.metrics import TRANSLATION_METRICS, TranslationScorer
 from jodi.tasks.translation.translator import Translator
-from jodi.text.languages import HINDI, HINGLISH, language_named
 from jodi.text.words import has_words
 
 COPY = "Copy the input"

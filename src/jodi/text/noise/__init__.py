@@ -7,8 +7,8 @@ import random
 from collections.abc import Callable
 
 from jodi.errors import JodiError, suggestion
+from jodi.languages import ENGLISH, Language
 from jodi.text.keys import sentence_key
-from jodi.text.languages import ENGLISH, Language
 from jodi.text.noise import facts, spans, untranslated, wording
 from jodi.text.noise.sentence import Edit, Sentence
 from jodi.text.scripts import script_counts

@@ -3,8 +3,8 @@
 import random
 from typing import NamedTuple
 
+from jodi.languages import ENGLISH, Language
 from jodi.text.function_words import is_function_word
-from jodi.text.languages import ENGLISH, Language
 from jodi.text.words import split_words
 
 
