@@ -5,6 +5,8 @@ from functools import cache
 
 import regex
 
+from jodi.text.memo import remembered
+
 # These blocks share one layout, so a letter keeps its offset from script to script.
 SCRIPT_BLOCKS = {
     "Devanagari": 0x0900,
@@ -22,6 +24,10 @@ _DANDAS = (0x64, 0x65)
 
 def _table(entries: str) -> dict[str, str]:
     return dict(entry.split("=") for entry in entries.split())
+
+
+def _rules(*rules: tuple[str, str]) -> list[tuple[regex.Pattern[str], str]]:
+    return [(regex.compile(pattern), replacement) for pattern, replacement in rules]
 
 
 _TO_DEVANAGARI = {
@@ -48,17 +54,84 @@ _ENGLISH_CONSONANTS = _table(
 )
 _ENGLISH_VOWELS = _table("ee=ईी ea=ईी oo=ऊू ou=औौ ai=एे ay=एे a=आा e=एे i=इि o=ओो u=उु")
 _ENGLISH_UNIT = regex.compile("|".join([*_ENGLISH_CONSONANTS, *_ENGLISH_VOWELS]))
-_ENGLISH_RESPELLINGS = [
-    (regex.compile(pattern), replacement)
-    for pattern, replacement in [
-        ("tion", "shan"),
-        ("c(?=[eiy])", "s"),
-        (r"(?<=[aeiou][^aeiou])e$", ""),
-        (r"(?<=[^aeiou])y(?![aeiou])", "ee"),
-        (r"([^aeiou])\1", r"\1"),
-    ]
-]
+_ENGLISH_RESPELLINGS = _rules(
+    ("tion", "shan"),
+    ("c(?=[eiy])", "s"),
+    (r"(?<=[aeiou][^aeiou])e$", ""),
+    (r"(?<=[^aeiou])y(?![aeiou])", "ee"),
+    (r"([^aeiou])\1", r"\1"),
+)
 _COMMON_ENGLISH = _table("the=द a=अ of=ऑफ is=इज and=एंड to=टू was=वाज are=आर for=फॉर i=आई you=यू")
+
+# A consonant that closes a syllable has a letter of its own, and is marked here with a virama.
+_MEETEI_LETTERS = str.maketrans(
+    _table(
+        "ꯀ=ক ꯁ=স ꯂ=ল ꯃ=ম ꯄ=প ꯅ=ন ꯆ=চ ꯇ=ত ꯈ=খ ꯉ=ঙ ꯊ=থ ꯋ=ৱ ꯌ=য ꯍ=হ ꯎ=উ ꯏ=ই ꯐ=ফ ꯑ=অ ꯒ=গ ꯓ=ঝ ꯔ=র ꯕ=ব "
+        "ꯖ=জ ꯗ=দ ꯘ=ঘ ꯙ=ধ ꯚ=ভ ꯛ=ক্ ꯜ=ল্ ꯝ=ম্ ꯞ=প্ ꯟ=ন্ ꯠ=ত্ ꯡ=ঙ্ ꯢ=ই ꯣ=ো ꯤ=ি ꯥ=া ꯦ=ে ꯧ=ৌ ꯨ=ু ꯩ=ৈ ꯪ=ং "
+        "꯬= ꯭=্"
+    )
+)
+_MANIPURI_SPELLING = _rules(
+    *((f"অ{sign}", letter) for sign, letter in _table("া=আ ি=ই ু=উ ে=এ ৈ=ঐ ো=ও ৌ=ঔ").items()),
+    ("(?<=.)ঙ্", "ং"),
+    ("(?<=[ক-হৱ])$", "া"),
+    ("(?<=^ম)ি|(?<=.[কগ])ি$", "ী"),
+    ("(?<=া)উ", "ও"),
+    ("(?<!্)য", "য়"),
+    ("(?<!^অ?ম?)স(?!্)|স(?=িং|ি[জন]|[^ি্].)(?<!অমস)", "শ"),
+    ("ত্(?![তরয])", "ৎ"),
+    # Only these clusters are written as conjuncts.
+    ("(?<=ক)্(?![কলনরযৱ])|(?<=প)্(?![পলনরয])|(?<=ম)্(?![মবপলনরয])|(?<=ন)্(?![নদতথরয])|(?<=ল)্(?![লয])|্$", ""),
+)
+_OL_CHIKI_LETTERS = str.maketrans(
+    _table(
+        "ᱚ=अ ᱛ=त ᱜ=ग ᱝ=ङ ᱞ=ल ᱟ=आ ᱠ=क ᱡ=ज ᱢ=म ᱣ=व ᱤ=इ ᱥ=स ᱦ=ह ᱧ=ञ ᱨ=र ᱩ=उ ᱪ=च ᱫ=द ᱬ=ण ᱭ=य ᱮ=ए ᱯ=प "
+        "ᱰ=ड ᱱ=न ᱲ=ड़ ᱳ=ओ ᱴ=ट ᱵ=ब ᱶ=व ᱷ=ᱷ ᱸ=ं ᱺ=ं ᱹ= ᱻ= ᱼ= ᱽ="
+    )
+)
+_SANTALI_SPELLING = _rules(
+    *(
+        (f"{plain}ᱷ", aspirate)
+        for plain, aspirate in _table("क=ख ग=घ च=छ ज=झ ट=ठ ड=ढ त=थ द=ध प=फ ब=भ").items()
+    ),
+    ("ᱷ", "ह"),
+    ("(?<=[अ-औ])(?:ङ(?![अ-औ])|[नञण](?=[क-घच-झट-ढत-ध]))", "ं"),
+    # The clusters that Hindi writes as conjuncts, so that borrowed words and names look as they do there.
+    ("(?<=^[क-ह])(?=[क-ह])|(?<=[क-भस])(?=[रय])|(?<=स)(?=[कटतथप])", "्"),
+    *((f"(?<=[क-ह़]){letter}", sign) for letter, sign in _table("आ=ा इ=ि उ=ु ए=े ओ=ो अ=").items()),
+    ("ि$", "ी"),
+)
+_UNREAD_SCRIPT = regex.compile(r"[\uabc0-\uabea\uabec\uabed]+|[\u1c5a-\u1c7d]+")
+_UNREAD_SIGNS = str.maketrans("꯰꯱꯲꯳꯴꯵꯶꯷꯸꯹᱐᱑᱒᱓᱔᱕᱖᱗᱘᱙꯫᱾᱿ॠ", "01234567890123456789।।॥ऋ")
+_KASHMIRI = "ؠٲٳۄۍۆێ\u0655\u065a\u065b\u065f\u06ea\u06ed"
+_KASHMIRI_LETTERS = str.maketrans("ؠٲٳۄۍۆێ", "یااویوی")
+_HAS_KASHMIRI = regex.compile(f"[{_KASHMIRI}]")
+_ARABIC_MARKS = regex.compile(r"(?<=\p{L})[\u064b-\u0652\u0654-\u065f\u06ea\u06ed]+")
+_HAS_UNREAD = regex.compile(f"[\uabc0-\uabff\u1c50-\u1c7fॠ{_KASHMIRI}]")
+
+
+def for_encoder(text: str) -> str:
+    """Rewrite the letters that LaBSE cannot read. The words keep their number and order.
+
+    Meetei Mayek becomes Bengali script, Ol Chiki becomes Devanagari, and Kashmiri loses the vowel marks
+    that Urdu lacks, each of which would make its whole word an unknown token.
+    """
+    if text.isascii() or not _HAS_UNREAD.search(text):
+        return text
+    if _HAS_KASHMIRI.search(text):
+        text = _ARABIC_MARKS.sub("", text).translate(_KASHMIRI_LETTERS)
+    return _UNREAD_SCRIPT.sub(lambda run: _respell(run[0]), text).translate(_UNREAD_SIGNS)
+
+
+@remembered
+def _respell(letters: str) -> str:
+    meetei = letters[0] >= "\uabc0"
+    spelled = letters.translate(_MEETEI_LETTERS if meetei else _OL_CHIKI_LETTERS)
+    for pattern, replacement in _MANIPURI_SPELLING if meetei else _SANTALI_SPELLING:
+        spelled = pattern.sub(replacement, spelled)
+    if not spelled or spelled[0].isalpha() != letters[0].isalpha():
+        return letters  # a stray sign, whose rewriting would make or lose a word
+    return spelled
 
 
 def to_devanagari(text: str) -> str:
