@@ -1,19 +1,25 @@
 """Keys under which two ways of typing one sentence compare equal."""
 
+import re
 import unicodedata
 
 import regex
 import xxhash
 
 from jodi.text.memo import remembered
+from jodi.text.visible import repair
 
 _INVISIBLE = regex.compile(r"[\p{Cf}\ufe00-\ufe0f]")
 _NATIVE_DIGIT = regex.compile(r"[^\P{Nd}0-9]")
 # Vowel signs are marks, so they stay. So does what joins or signs digits: 2.5 is not 25, nor -5 5.
 _IGNORED = regex.compile(r"[^\p{L}\p{M}\p{N}\p{Sc}%](?!(?<=\d[.:/-]|(?<!\w)-)\d)")
-_QUOTES = regex.compile(r"(?!(?<=\p{L})['’]\p{L})[\p{Quotation_Mark}`]")
-_LOOSE_SPACE = regex.compile(r"(?<!\w) | (?= *(?:[^\w ]|$))")
-_TYPED_ALIKE = str.maketrans("‐–—’", "---'")
+_SUPERSCRIPTS = re.compile("[²³¹⁰⁴-⁹]+")
+_DASH = re.compile("[‐–—−]")
+# A point, colon or hyphen counts before a digit (.5, 9:30, -5), a hyphen in O-, and a comma in 1,2.
+_MEANINGLESS = re.compile(
+    r"""[ "'`‘’“”„«»;…।॥|۔،]|!(?!=)|[.:](?!\d)|,(?!\d(?!\d))"""
+    r"|-(?!\d)(?!(?<=[a-z]-)(?<![a-z]{3}-)(?![^\W_]))"
+)
 
 
 def normalize(text: str) -> str:
@@ -36,10 +42,24 @@ def sentence_key(text: str) -> str:
     return _IGNORED.sub("", normal) or normal
 
 
-def wording_hash(text: str) -> int:
-    """Blind only to letter case, quotation marks, spaces by punctuation and a final full stop."""
-    words = _LOOSE_SPACE.sub("", _QUOTES.sub("", normalize(text).casefold())).removesuffix(".")
-    return xxhash.xxh3_64_intdigest(words.translate(_TYPED_ALIKE).encode("utf-8", "surrogatepass"))
+def duplicate_hash(text: str) -> int:
+    """A stricter key than `sentence_hash`, as 64 bits, for telling whether two rows say exactly the same.
+
+    It is blind to letter case, spacing, quotation marks, pauses, stops and whatever `repair` mends. Signs,
+    symbols, brackets, placeholders, tags and question marks count.
+    """
+    key = "".join(map(_duplicate_key, repair(text).split()))
+    return xxhash.xxh3_64_intdigest((key or text).encode("utf-8", "surrogatepass"))
+
+
+wording_hash = duplicate_hash
+
+
+@remembered
+def _duplicate_key(chunk: str) -> str:
+    chunk = normalize(_SUPERSCRIPTS.sub(r"^\g<0>", chunk))  # NFKC alone would make 10² into 102
+    key = _MEANINGLESS.sub("", _DASH.sub("-", chunk).casefold())
+    return f"{key} " if key[-1:].isdigit() else key  # 6 2 is not 62
 
 
 def sentence_hash(text: str) -> int:
