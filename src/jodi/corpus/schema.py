@@ -1,0 +1,100 @@
+"""What a task asks of a file: its fields, their other names, and the row that they make."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
+
+import xxhash
+
+MAX_CHARACTERS = 10_000
+# A model that only answers cuts a text to its tokens, so it can take longer ones.
+MAX_INPUT_CHARACTERS = 100_000
+UNLABELLED = 2
+TEXT_NAMES = (
+    "text", "sentence", "comment", "tweet", "review", "post", "message", "utterance", "content", "input", "hinglish",
+)  # fmt: skip
+
+Example = TypeVar("Example", bound=tuple[Any, ...])
+
+
+class Kind(Enum):
+    """What a column holds, and so the value that its cell gives."""
+
+    TEXT = auto()  # str
+    WORDS = auto()  # str: the words of a sentence, with single spaces between them
+    TAGS = auto()  # str: a tag for each of those words, with single spaces between them
+    LABEL = auto()  # str: the name of a class
+    FLAG = auto()  # int: 1 or 0
+    NUMBER = auto()  # float
+    CHOICES = auto()  # dict[str, str]: the texts of `titleA`, `titleB`, … by column name, or of a list by place
+    NOTE = auto()  # str: any cell, found by its column's name alone; it may be empty
+
+
+@dataclass(frozen=True)
+class Field:
+    """`names` are the column's other names, compared without letter case, spaces or punctuation.
+
+    `option` is the one of ReadOptions with which a user chooses the column.
+    """
+
+    name: str
+    kind: Kind
+    names: tuple[str, ...] = ()
+    option: Literal["src_column", "tgt_column", "label_column"] | None = None
+    required: bool = True
+
+
+GROUP = Field("group", Kind.NOTE, required=False)
+
+
+class RowKeys(NamedTuple):
+    """What the split knows of a row. All but `label`, which is 0, 1 or UNLABELLED, are 64-bit hashes."""
+
+    src: int
+    tgt: int
+    group: int = 0
+    document: int = 0
+    label: int = UNLABELLED
+    language: int = 0
+
+
+class SkipRow(Exception):  # noqa: N818
+    """Raised by a schema's `build` to leave a row out. The message is the reason under which it is counted."""
+
+
+@dataclass(frozen=True)
+class Schema(Generic[Example]):
+    """`noun` names a row in messages. `row_type` is a NamedTuple of strings, numbers and tuples of strings.
+
+    A row is `row_type(**values)`, or `build(**values)`, with a keyword for each field that the file has. `build`
+    may raise SkipRow, or ValueError for a malformed row. With `languages`, the first two fields are a sentence and
+    its translation: `english_first` also gives the keyword `language`, and `directed` follows --source-language and
+    --target-language. With `topics`, a text that has few distinct values does not tie its rows together in a split.
+    """
+
+    noun: str
+    fields: tuple[Field, ...]
+    row_type: type[Example]
+    keys: Callable[[Example], RowKeys]
+    build: Callable[..., Example] | None = None
+    languages: Literal["english_first", "directed"] | None = None
+    topics: bool = False
+    max_characters: int = MAX_CHARACTERS
+
+    def inputs(self, *names: str, optional: tuple[str, ...] = ()) -> "Schema[Example]":
+        """The schema of a file that a model is to answer, which needs only the named fields."""
+        fields = tuple(
+            replace(field, required=field.name in names)
+            for field in self.fields
+            if field.name in names + optional
+        )
+        return replace(self, fields=fields, build=None, max_characters=MAX_INPUT_CHARACTERS)
+
+    def of_kind(self, *kinds: Kind) -> list[Field]:
+        return [field for field in self.fields if field.kind in kinds]
+
+
+def name_hash(name: str) -> int:
+    """The key of a group, a document or a language. It is 0 for a row that has none."""
+    return xxhash.xxh3_64_intdigest(name.encode()) if name else 0
