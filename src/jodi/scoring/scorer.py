@@ -46,6 +46,9 @@ class Scorer:
         language: str | Language | None = None,
         checks: bool = True,
         threshold: float | None = None,
+        fast: bool = False,
+        allow: Iterable[str] = (),
+        unjudged: str = "error",
     ) -> None:
         if threshold is not None and not 0 <= threshold <= 1:
             raise JodiError(f"The threshold is a score between 0 and 1, not {threshold}.")

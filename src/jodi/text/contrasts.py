@@ -4,6 +4,10 @@ Encoders place such words close together, so a swap among them needs evidence of
 """
 
 import re
+from collections.abc import Mapping, Sequence
+
+# For a folded word, the words that would be wrong in its place.
+Contrasts = Mapping[str, Sequence[str]]
 
 _NEGATIVE_PREFIX = re.compile(r"(?:un|in|im|il|ir|dis|non|गैर|निर्|अन|अ|बे|ना|غیر|بے|نا)(\D{4,})")
 _OPPOSITES = """

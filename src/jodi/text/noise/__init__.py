@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from jodi.errors import JodiError, suggestion
 from jodi.languages import ENGLISH, Language
+from jodi.text.contrasts import CONTRASTS, Contrasts
 from jodi.text.keys import sentence_key
 from jodi.text.noise import facts, spans, untranslated, wording
 from jodi.text.noise.sentence import Edit, Sentence
@@ -29,12 +30,18 @@ EDIT_KINDS = tuple(_EDITS)
 
 
 def corrupt(
-    kind: str, pair: tuple[str, str], *, donor: tuple[str, str], language: Language, rng: random.Random
+    kind: str,
+    pair: tuple[str, str],
+    *,
+    donor: tuple[str, str],
+    language: Language,
+    rng: random.Random,
+    contrasts: Contrasts = CONTRASTS,
 ) -> tuple[str, str] | None:
     """Return ``pair`` with one side spoilt, or None where this kind of edit does not apply to it.
 
     ``donor`` is another true pair, which lends words. Both pairs hold English and ``language`` in
-    the same order, which the result keeps.
+    the same order, which the result keeps. ``contrasts`` has the words that `opposite` swaps, of either language.
     """
     if kind not in _EDITS:
         raise JodiError(
@@ -47,7 +54,7 @@ def corrupt(
     if not all(sentence.words for sentence in own):
         return None
     for side in rng.sample((0, 1), 2):
-        text = _EDITS[kind](Edit(own[side], own[1 - side], lent[side], lent[1 - side], rng))
+        text = _EDITS[kind](Edit(own[side], own[1 - side], lent[side], lent[1 - side], rng, contrasts))
         if text is not None and sentence_key(text) != sentence_key(pair[side]):
             return (text, pair[1]) if side == 0 else (pair[0], text)
     return None

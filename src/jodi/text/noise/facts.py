@@ -2,16 +2,19 @@
 
 import random
 import unicodedata
+from itertools import pairwise
 
 import regex
 
-from jodi.text.negation import find_negations
+from jodi.text.negation import find_negations, knows_negation
 from jodi.text.noise.sentence import Edit, Sentence
 from jodi.text.number_words import small_number_words
 from jodi.text.numbers import Number, compare_numbers, find_numbers
 from jodi.text.words import fold, folded_set
 
-_ENGLISH_AUXILIARIES = folded_set("is are was were will would can could should must")
+_ENGLISH_AUXILIARIES = folded_set("am is are was were will would can could should must may might shall")
+_ENGLISH_PERFECTS = folded_set("has have had")
+_ENGLISH_CONTRACTIONS = {"can": "can't", "will": "won't"}
 _ENGLISH_AFFIRMATIVES = {"can't": "can", "cannot": "can", "won't": "will", "shan't": "shall"}
 _ENGLISH_AFFIRMATIVES |= {"nothing": "something", "nobody": "somebody", "no": "some"}
 # Languages whose negator is a word of its own before the verb, with the auxiliaries that follow that verb.
@@ -58,7 +61,9 @@ def flip_negation(edit: Edit) -> str | None:
         for side in (edit.target, edit.partner)
     )
     if own:
-        return _affirm(edit.target, edit.rng.choice(own)) if len(own) == len(theirs) else None
+        # Where the partner's negators are not known, a true pair is taken to have them.
+        is_answered = len(own) == len(theirs) or not knows_negation(edit.partner.language.code)
+        return _affirm(edit.target, edit.rng.choice(own)) if is_answered else None
     if theirs:
         return None
     return _negate_english(edit.target, edit.rng) if edit.target.is_english else _negate_indic(edit.target)
@@ -96,9 +101,18 @@ def _negate_english(sentence: Sentence, rng: random.Random) -> str | None:
     if sentence.text.rstrip().endswith("?"):  # "Is it not late?" asks much the same
         return None
     words = list(enumerate(sentence.words))[1:]
-    auxiliaries = [index for index, word in words if word.text in _ENGLISH_AUXILIARIES]
+    auxiliaries = [
+        index
+        for (index, word), (_, following) in pairwise(words)
+        if word.text in _ENGLISH_AUXILIARIES
+        or (word.text in _ENGLISH_PERFECTS and following.text.endswith(("ed", "en")))
+    ]
     if auxiliaries:
-        return sentence.insert(rng.choice(auxiliaries) + 1, "not")
+        index = rng.choice(auxiliaries)
+        auxiliary = sentence.words[index].text
+        if rng.random() < 0.2 and auxiliary not in ("am", "may", "might", "shall"):
+            return sentence.replace(index, index + 1, _ENGLISH_CONTRACTIONS.get(auxiliary, f"{auxiliary}n't"))
+        return sentence.insert(index + 1, "never" if rng.random() < 0.1 else "not")
     verbs = [index for index, word in words if regex.fullmatch("[a-z]{2,}[^e]ed", word.text)]
     return sentence.insert(verbs[0], "never") if verbs else None
 

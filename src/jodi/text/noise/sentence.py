@@ -4,6 +4,7 @@ import random
 from typing import NamedTuple
 
 from jodi.languages import ENGLISH, Language
+from jodi.text.contrasts import Contrasts
 from jodi.text.function_words import is_function_word
 from jodi.text.words import split_words
 
@@ -64,3 +65,4 @@ class Edit(NamedTuple):
     donor: Sentence
     donor_partner: Sentence
     rng: random.Random
+    contrasts: Contrasts

@@ -1,10 +1,9 @@
 """Edits that put one wrong word in: another name, an unrelated word or an opposite."""
 
-from jodi.text.contrasts import CONTRASTS
 from jodi.text.names import find_capitalised, match_names
 from jodi.text.noise.sentence import Edit, Sentence
 from jodi.text.sounds import sound_similarity
-from jodi.text.words import Word, is_latin
+from jodi.text.words import Word, fold, is_latin
 
 _CLEARLY_DIFFERENT_SOUND = 0.6
 
@@ -20,18 +19,19 @@ def swap_word(edit: Edit) -> str | None:
 
 
 def swap_opposite(edit: Edit) -> str | None:
-    """Replace an English word with its opposite, or a day, month or colour with another."""
+    """Replace a word with one that contrasts with it: its opposite, or another day, month or colour."""
     target = edit.target
-    present = target.content()
-    choices = [
-        (index, other)
-        for index, word in enumerate(target.words if target.is_english else ())
-        for other in CONTRASTS.get(word.folded, ())
-        if other not in present
-    ]
+    present = {word.folded for word in target.words}
+    choices = {
+        index: others
+        for index, word in enumerate(target.words)
+        if (others := [other for other in edit.contrasts.get(word.folded, ()) if fold(other) not in present])
+    }
     if not choices:
         return None
-    index, other = edit.rng.choice(choices)
+    # Long words are the rarer ones, which a plain draw would seldom reach.
+    (index,) = edit.rng.choices(list(choices), [len(target.words[index].text) ** 2 for index in choices])
+    other = edit.rng.choice(choices[index])
     return target.replace(index, index + 1, other.title() if target.words[index].text.istitle() else other)
 
 
