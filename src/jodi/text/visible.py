@@ -20,7 +20,7 @@ _ENTITY = re.compile(
     r"|(?P<open>nbsp|quot(?![a-z])|#\d{2,5}+))"
 )
 # The first two bytes of a UTF-8 character, read as Latin-1 or Windows-1252.
-_MOJIBAKE = re.compile("[\xc2-\xf0][\x80-\xbfŒœŠšŸŽžƒˆ˜–—‘’‚“”„†‡•…‰‹›€™]")
+MOJIBAKE = re.compile("[\xc2-\xf0][\x80-\xbfŒœŠšŸŽžƒˆ˜–—‘’‚“”„†‡•…‰‹›€™]")
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]"}
 _BRACKET = re.compile("|".join(_BRACKETS))
 _JOINER = re.compile(r" @([-,.])@ |(?<=[^\s@])@@ ")  # of Moses and of subword-nmt
@@ -69,7 +69,7 @@ def repair(text: str) -> str:
 def _decoded(text: str, keep: str) -> str:
     if "&" in text:
         text = _ENTITY.sub(partial(_character, keep=keep), text)
-    if _MOJIBAKE.search(text):
+    if MOJIBAKE.search(text):
         import ftfy  # slow to import, and most corpora never need it
 
         text = ftfy.fix_encoding(text)
@@ -79,12 +79,12 @@ def _decoded(text: str, keep: str) -> str:
 def _character(entity: re.Match[str], keep: str) -> str:
     name = (entity["name"] or entity["spaced"] or entity["open"]).replace(" ", "")
     if name.startswith("#"):
-        character = html.unescape(f"&{name};").replace("\ufffd", entity[0])
+        character = html.unescape(f"&{name};")
     else:
         character = html5.get(f"{name};") or html5.get(f"{name.lower()};") or entity[0]
     if character.isspace():
         return " "  # a tab or a line break would split the row that holds it
-    return html.escape(character) if character and character in keep else character
+    return html.escape(character) if character in keep else character
 
 
 def _detokenised(text: str) -> str:
