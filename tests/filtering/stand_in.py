@@ -4,12 +4,15 @@ import os
 import re
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from jodi.errors import JodiError
 from jodi.filtering.commands import filter_corpus
-from jodi.scoring.verdicts import SentencePair, Verdict
+from jodi.scoring.verdicts import Assessment, TextPair
+
+Screened = tuple[int, Sequence[TextPair]]
 
 GOOD = "The tea is hot.\tचाय गरम है।"
 ALSO_GOOD = "Close the door.\tदरवाज़ा बंद करो।"
@@ -28,21 +31,37 @@ class StandIn:
     threshold: float = 0.5
     fingerprint: str = "stand-in"
     calls_allowed: int = 10**9
-    sample: list[SentencePair] = field(default_factory=list)
-    scored: list[SentencePair] = field(default_factory=list)
+    sample: list[TextPair] = field(default_factory=list)
+    scored: list[tuple[str, str]] = field(default_factory=list)
+    columns: tuple[str, str] = ("", "")
+    screened_in: set[int] = field(default_factory=set)
 
-    def prepare(self, sample_pairs: Sequence[SentencePair]) -> None:
-        self.sample = list(sample_pairs)
+    def prepare(self, sample: Sequence[TextPair], columns: tuple[str, str] = ("src", "tgt")) -> None:
+        self.sample, self.columns = list(sample), columns
 
-    def score(self, pairs: Sequence[SentencePair]) -> list[Verdict]:
+    @property
+    def screen(self) -> Callable[[Sequence[TextPair]], Screened]:
+        return _screen
+
+    def assess(self, screened: Screened, doubts_below: float = 0) -> list[Assessment]:
+        process, pairs = screened
         self.calls_allowed -= 1
         if self.calls_allowed < 0:
             raise Killed
-        self.scored += pairs
-        scores = [_score(" ".join(pair)) for pair in pairs]
-        return [
-            Verdict(score, score >= self.threshold, BAD_REASON * (score < self.threshold)) for score in scores
-        ]
+        self.screened_in.add(process)
+        self.scored += [(pair.src, pair.tgt) for pair in pairs]
+        return [self.assessment(pair) for pair in pairs]
+
+    def assessment(self, pair: TextPair) -> Assessment:
+        score = _score(f"{pair.src} {pair.tgt}")
+        keep = score >= self.threshold
+        return Assessment(score, keep, "" if keep else BAD_REASON, pair.language or "hin")
+
+
+def _screen(pairs: Sequence[TextPair]) -> Screened:
+    if any("Klingon" in pair.src for pair in pairs):
+        raise JodiError("Cannot judge Klingon.")
+    return os.getpid(), pairs
 
 
 def _score(text: str) -> float:
@@ -66,13 +85,13 @@ def text_of(path: Path) -> str:
 
 
 class _Worker(StandIn):
-    def score(self, pairs: Sequence[SentencePair]) -> list[Verdict]:
+    def assess(self, screened: Screened, doubts_below: float = 0) -> list[Assessment]:
         rank = os.environ["RANK"]
         if self.scored and os.environ.get("DOOMED_RANK") == rank:
             os.kill(os.getpid(), signal.SIGKILL)
         with Path(os.environ["SCORED_LOG"]).open("a") as log:
-            print(rank, len(pairs), file=log)
-        return super().score(pairs)
+            print(rank, len(screened[1]), file=log)
+        return super().assess(screened)
 
 
 if __name__ == "__main__":

@@ -154,6 +154,8 @@ def test_examples_near_the_threshold_come_from_every_chunk() -> None:
         ("score in.tsv --threshold 0", "broken rows"),
         ("filter in.tsv --keep-top 1.5", "80%"),
         ("filter in.tsv --keep-top 0", "80%"),
+        ("filter in.tsv --allow duplicates", "Did you mean duplicate"),
+        ("filter in.tsv --allow malformed", "cannot let"),
         ("filter in.tsv --sample 0", "number of rows"),
         ("filter in.tsv --language Hindee", "Did you mean Hindi"),
         ("filter in.tsv --src-column 3", "from 1 to 2"),

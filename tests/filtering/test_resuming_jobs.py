@@ -2,6 +2,7 @@
 
 import io
 import os
+import random
 import sys
 from pathlib import Path
 from tempfile import mkdtemp
@@ -13,14 +14,15 @@ from hypothesis import strategies as st
 from stand_in import GOOD, Killed, StandIn, numbered, text_of, written
 
 from jodi import JodiError, filter_corpus, score_corpus
-from jodi.scoring.verdicts import Verdict
+from jodi.scoring.verdicts import Assessment
+from kills import calls_made, damage, killed_at
 
 IN, OUT = Path("in.tsv"), Path("out.tsv")
 
 
 @pytest.fixture(autouse=True)
 def _small_chunks(monkeypatch: pytest.MonkeyPatch) -> None:
-    monkeypatch.setattr("jodi.filtering.screening.CHUNK_ROWS", 4)
+    monkeypatch.setattr("jodi.jobs.runner.CHUNK_ROWS", 4)
 
 
 def killed_after(calls: int, source: Path | str = IN, **settings: Any) -> StandIn:
@@ -54,11 +56,30 @@ def test_a_resumed_job_equals_an_unbroken_one(
     for allowed in calls:
         scored += killed_after(allowed, **jobs[1]).scored
         assert not list(resumed.glob("[!.]*"))
-        for journal in resumed.glob(".*/verdicts.jsonl"):
+        for journal in resumed.glob(".*/journal"):
             journal.write_bytes(journal.read_bytes() + torn)
     assert filter_corpus(IN, model=last, **jobs[1]) == expected
     assert files_in(resumed) == files_in(whole)
     assert scored + last.scored == unbroken.scored
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_kills_and_damage_at_random_points_change_no_byte(seed: int) -> None:
+    chance = random.Random(seed)
+    written(IN, numbered(30) + "broken\n" + numbered(70))
+    settings = chance.choice([{}, {"keep_top": 20}, {"best_translation": True}])
+    name = chance.choice(["out.tsv", "out.jsonl", "out.csv.gz", "out.parquet"])
+
+    def job(folder: Path) -> None:
+        files = {"output": folder / name, "rejected": folder / "rest.tsv", "record": folder / "job.json"}
+        filter_corpus(IN, model=StandIn(), **files, **settings)
+
+    calls = calls_made(lambda: job(Path("whole")))
+    for _ in range(4):
+        killed_at(chance.randrange(calls), lambda: job(Path("broken")))
+        damage(Path("broken"), chance)
+    job(Path("broken"))
+    assert files_in(Path("broken")) == files_in(Path("whole"))
 
 
 @pytest.mark.parametrize(
@@ -109,7 +130,7 @@ def test_a_failed_job_leaves_an_older_output_alone() -> None:
 
 def test_a_refused_language_leaves_nothing_behind(capsys: pytest.CaptureFixture[str]) -> None:
     class Refusing(StandIn):
-        def prepare(self, sample_pairs: Any) -> None:
+        def prepare(self, sample: Any, columns: Any) -> None:
             raise JodiError("Cannot judge it.")
 
     with pytest.raises(JodiError, match="Cannot judge"):
@@ -117,15 +138,25 @@ def test_a_refused_language_leaves_nothing_behind(capsys: pytest.CaptureFixture[
     assert (list(Path().iterdir()), capsys.readouterr().out) == ([IN], "")
 
 
-def test_two_jobs_cannot_write_one_output() -> None:
-    class Interrupted(StandIn):
-        def score(self, pairs: Any) -> list[Verdict]:
-            with pytest.raises(JodiError, match="Another job"):
-                score_corpus(IN, output=OUT, model=StandIn())
-            return super().score(pairs)
+@pytest.mark.parametrize("text", ["", "src\ttgt\n", "src\ttgt\nbroken\n\tखाली\n"])
+def test_a_job_with_no_pair_fails_and_leaves_an_older_output_alone(text: str) -> None:
+    for command in (filter_corpus, score_corpus):
+        with pytest.raises(JodiError, match="nothing was written"):
+            command(written(IN, text), output=written(OUT, "older"), model="no-such-model")
+        assert files_in(Path()) == {"in.tsv": text.encode(), "out.tsv": b"older"}
 
-    filter_corpus(written(IN, GOOD), output=OUT, model=Interrupted())
-    assert text_of(OUT) == GOOD
+
+@pytest.mark.parametrize("first", ["output", "rejected", "report", "record"])
+@pytest.mark.parametrize("second", ["output", "rejected"])
+def test_two_jobs_cannot_share_any_output(first: str, second: str) -> None:
+    class Interrupted(StandIn):
+        def assess(self, screened: Any) -> list[Assessment]:
+            with pytest.raises(JodiError, match="Another job"):
+                filter_corpus(IN, model=StandIn(), **{"output": "second.tsv", second: OUT})
+            return super().assess(screened)
+
+    filter_corpus(written(IN, GOOD), model=Interrupted(), **{"output": "first.tsv", first: OUT})
+    assert {path.name for path in Path().iterdir()} - {"first.tsv"} == {"in.tsv", "out.tsv"}
 
 
 @pytest.mark.parametrize("flag", ["output", "rejected", "report"])

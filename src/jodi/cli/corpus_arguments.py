@@ -3,7 +3,6 @@
 import argparse
 import logging
 import os
-import sys
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -29,7 +28,9 @@ def add_input(parser: argparse.ArgumentParser, *, optional: bool = False) -> Non
     columns = parser.add_argument_group("columns and language, where Jodi cannot tell")
     columns.add_argument("--src-column", metavar="NAME|N", help="one sentence's column, by name or from 1")
     columns.add_argument("--tgt-column", metavar="NAME|N", help="the other sentence's column")
-    columns.add_argument("--language", metavar="NAME", help="the Indic language, such as hi or Marathi")
+    columns.add_argument(
+        "--language", metavar="NAME[,NAME]", help="the Indic languages, such as Marathi or hi,ta"
+    )
     parser.add_argument("--restart", action="store_true", help="discard an unfinished job's progress")
 
 
@@ -40,10 +41,29 @@ def add_scoring(parser: argparse.ArgumentParser) -> None:
     scoring.add_argument(
         "--threshold", type=float, metavar="SCORE", help="the lowest score to keep (default: the model's own)"
     )
+    scoring.add_argument("--fast", action="store_true", help="score sooner, and miss more small faults")
+    scoring.add_argument(
+        "--allow",
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="REASON",
+        help="do not reject rows for these reasons, such as copy or duplicate",
+    )
+    scoring.add_argument(
+        "--unjudged",
+        choices=["keep", "reject"],
+        default="error",
+        help="what to do with rows of a language that the model cannot judge (default: stop)",
+    )
+    scoring.add_argument(
+        "--repair", action="store_true", help="score and write the text with its damage mended"
+    )
     scoring.add_argument(
         "--sample", type=int, metavar="N", help="only preview the reasons and the time, from N random rows"
     )
     scoring.add_argument("--report", metavar="FILE", help="write an HTML page with a histogram and examples")
+    scoring.add_argument("--record", metavar="FILE", help="write the versions, settings and counts as JSON")
 
 
 def show(summary: "Summary") -> None:
@@ -53,5 +73,4 @@ def show(summary: "Summary") -> None:
     if summary.corpus_rows is None:
         logger.info("%s", summary)
     elif os.environ.get("RANK", "0") == "0":
-        # As UTF-8 like all other results, since the locale's encoding may have no Indic script.
-        sys.stdout.buffer.write(f"{describe_preview(summary)}\n".encode("utf-8", "replace"))
+        print(describe_preview(summary))

@@ -12,7 +12,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--output",
         nargs="+",
         metavar="FILE",
-        help=f"the kept rows, {OUTPUT_HELP}; two files take one language each",
+        help=f"the kept rows, {OUTPUT_HELP}; two files take one side each",
     )
     parser.add_argument(
         "--rejected", metavar="FILE", help="the other rows, with line number, score and reason"
@@ -30,6 +30,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="drop rows that share either sentence with these test sets",
     )
     choice.add_argument("--keep-duplicates", action="store_true", help="keep every copy of a pair")
+    choice.add_argument(
+        "--best-translation", action="store_true", help="keep only the best translation of each sentence"
+    )
+    choice.add_argument(
+        "--labels", metavar="FILE", help="keep the pairs that it labels 1, and reject those labelled 0"
+    )
     choice.add_argument("--rescore", action="store_true", help="ignore the scores that `jodi score` added")
 
 

@@ -1,15 +1,15 @@
 """The `jodi` command."""
 
 import argparse
+import io
 import logging
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.metadata import version
 from typing import Any
 
-from jodi.errors import JodiError, suggestion
+from jodi.errors import JodiError, full_disk_message, suggestion
 
 COMMANDS = {
     "train": "Train a pair model, tagger, classifier or translator from a recipe, or resume it.",
@@ -28,6 +28,9 @@ COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     argv = list(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Results are UTF-8 whatever the locale, since its encoding may have no Indic script.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     path, summary = ["jodi"], "Judge whether an English and an Indic sentence say the same thing."
     module: Any = sys.modules[__name__]
     while hasattr(module, "COMMANDS"):
@@ -47,12 +50,20 @@ def main(argv: Sequence[str] | None = None) -> int:
             nearest = getattr(module, "nearest_flag", None) or (lambda flag: suggestion(flag, _flags(parser)))
             raise JodiError(f"Unknown option {flag}.{nearest(flag)} See jodi {name} --help.")
         module.run(args)
+        sys.stdout.flush()
     except BrokenPipeError:
-        # The reader has gone, as `head` does. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # The reader has gone, as `head` does.
+        _discard_standard_output()
         return 141
-    except (JodiError, OSError) as error:
-        print(f"jodi {name}: {error}", file=sys.stderr)
+    except Exception as error:
+        full_disk = full_disk_message(error)
+        if not full_disk and not isinstance(error, JodiError | OSError):
+            raise
+        print(f"jodi {name}: {full_disk or error}", file=sys.stderr)
+        try:
+            sys.stdout.flush()
+        except OSError:
+            _discard_standard_output()
         return 1
     except KeyboardInterrupt:
         print(f"\njodi {name}: interrupted.", file=sys.stderr)
@@ -60,7 +71,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     return 0
 
 
+def _discard_standard_output() -> None:
+    """Python would fail again when it flushes at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def _chosen_command(program: str, summary: str, commands: dict[str, str], argv: list[str]) -> str:
+    if argv and argv[0] in commands:
+        return argv[0]
+    from importlib.metadata import version
+
     parser = argparse.ArgumentParser(prog=program, description=summary)
     parser.add_argument("--version", action="version", version=f"jodi {version('jodi')}")
     choices = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)

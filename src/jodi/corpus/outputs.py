@@ -1,6 +1,5 @@
 """Output files that take their names only when all are complete, and never an input's name."""
 
-import gzip
 import os
 import shutil
 import stat
@@ -11,10 +10,14 @@ from itertools import combinations
 from pathlib import Path
 from typing import IO
 
+from xopen import xopen
+
 from jodi.corpus.formats import STANDARD_INPUT
 from jodi.errors import JodiError
+from jodi.files import beside, cache_folder, locked, replacing
 
 STANDARD_OUTPUT = Path("-")
+_COMPRESSION_LEVELS = {"gz": 4, "bz2": 9, "xz": 3, "zst": 3}
 
 
 def is_stream(path: Path) -> bool:
@@ -29,7 +32,7 @@ def check_outputs(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
     for path in outputs:
         if path.is_dir():
             raise JodiError(f"{path} is a folder. Give a file name, such as {path / 'clean.tsv'}.")
-        touched = [path] if is_stream(path) else [path, _draft_of(path)]
+        touched = [path] if is_stream(path) else [path, beside(path.resolve(), "partial")]
         if any(_identity(file, sys.stdout if file == STANDARD_OUTPUT else None) in read for file in touched):
             name = "Standard output" if path == STANDARD_OUTPUT else path
             raise JodiError(f"{name} is also an input, and Jodi never overwrites one. Write to another file.")
@@ -40,57 +43,76 @@ def check_outputs(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
 
 @contextmanager
 def open_outputs(paths: Sequence[Path]) -> Iterator[list[IO[bytes]]]:
-    """A stream for each path. The first file is the last to appear, so that it vouches for the others."""
-    files = [path.resolve() for path in paths if not is_stream(path)]
-    try:
-        with ExitStack() as stack:
-            yield [stack.enter_context(_opened(path)) for path in paths]
-        # An older file must not stand beside a newer partner, should the job be killed between two renames.
-        for path in files:
+    """A stream for each path, which is locked. The first file appears last, so that it vouches for the others."""
+    with ExitStack() as renames:
+        drafts = {}
+        for path in paths:
+            if not is_stream(path):
+                with _naming_failure(path):
+                    drafts[path] = renames.enter_context(replacing(path.resolve(), _busy(path)))
+        with ExitStack() as streams:
+            yield [streams.enter_context(_opened(path, drafts.get(path))) for path in paths]
+        for path, draft in drafts.items():
             if path.exists():
-                shutil.copymode(path, _draft_of(path))
-                if len(files) > 1:
-                    path.unlink()
-        for path in reversed(files):
-            _draft_of(path).replace(path)
-    finally:
-        for path in files:
-            with suppress(OSError):
-                _draft_of(path).unlink()
+                shutil.copymode(path, draft)
+                # An older file must not stand beside a newer partner, should a kill come between two renames.
+                if len(drafts) > 1:
+                    path.resolve().unlink()
+
+
+def unfinished_folder(output: Path, identity: str) -> Path:
+    """Where a job keeps its progress: beside its output or, if that is a stream, in the cache."""
+    if is_stream(output):
+        return cache_folder() / "unfinished" / identity
+    return beside(output.resolve(), "unfinished")
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[IO[bytes]]:
+def claimed(folder: Path, output: Path) -> Iterator[None]:
+    """Make the folder of an unfinished job, keep other jobs out of it, and remove it if the block succeeds."""
+    with ExitStack() as stack:
+        with _naming_failure(output):
+            stack.enter_context(locked(folder.with_name(f"{folder.name}.lock"), _busy(output)))
+            folder.mkdir(exist_ok=True)
+        try:
+            yield
+            shutil.rmtree(folder, ignore_errors=True)
+        finally:
+            # A job that failed before it had done anything leaves nothing behind.
+            with suppress(OSError):
+                folder.rmdir()
+
+
+@contextmanager
+def _opened(path: Path, draft: Path | None) -> Iterator[IO[bytes]]:
     if path == STANDARD_OUTPUT:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
         return
-    in_place = is_stream(path)
-    with path.open("ab") if in_place else _new_draft(path) as stream:
-        if path.suffix.lower() == ".gz":
-            # With no name or date in the header, the same rows give the same bytes.
-            with gzip.GzipFile("", "wb", 4, stream, mtime=0) as packed:
-                yield packed  # type: ignore[misc]
+    with _naming_failure(path):
+        file = draft.open("xb") if draft else path.open("ab")
+    with file:
+        if (compression := path.suffix.lower()[1:]) in _COMPRESSION_LEVELS:
+            # With no threads xopen runs no other program, and the same rows give the same bytes.
+            with xopen(file, "wb", _COMPRESSION_LEVELS[compression], 0, format=compression) as packed:
+                yield packed
         else:
-            yield stream
-        if not in_place:
-            stream.flush()
-            os.fsync(stream.fileno())
+            yield file
+        if draft:
+            file.flush()
+            os.fsync(file.fileno())
 
 
-def _new_draft(path: Path) -> IO[bytes]:
-    draft = _draft_of(path)
+@contextmanager
+def _naming_failure(path: Path) -> Iterator[None]:
     try:
-        draft.parent.mkdir(parents=True, exist_ok=True)
-        draft.unlink(missing_ok=True)
-        return draft.open("xb")
+        yield
     except OSError as error:
         raise JodiError(f"Cannot write {path}: {error.strerror}.") from error
 
 
-def _draft_of(path: Path) -> Path:
-    target = path.resolve()
-    return target.with_name(f".{target.name}.partial")
+def _busy(path: Path) -> str:
+    return f"Another job is writing {path}. Wait for it, or choose another output."
 
 
 def _identity(path: Path, stream: IO[str] | None) -> tuple[int, int] | None:

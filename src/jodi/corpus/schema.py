@@ -27,7 +27,9 @@ class Kind(Enum):
     LABEL = auto()  # str: the name of a class
     FLAG = auto()  # int: 1 or 0
     NUMBER = auto()  # float
-    CHOICES = auto()  # dict[str, str]: the texts of `titleA`, `titleB`, … by column name, or of a list by place
+    CHOICES = (
+        auto()
+    )  # dict[str, str]: the texts of `titleA`, `titleB`, … by column name, or of a list by place
     NOTE = auto()  # str: any cell, found by its column's name alone; it may be empty
 
 
@@ -59,7 +61,7 @@ class RowKeys(NamedTuple):
     language: int = 0
 
 
-class SkipRow(Exception):  # noqa: N818
+class SkipRow(Exception):
     """Raised by a schema's `build` to leave a row out. The message is the reason under which it is counted."""
 
 

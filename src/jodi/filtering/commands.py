@@ -1,16 +1,15 @@
 """`jodi score` and `jodi filter` as Python calls. Each argument is the flag of the same name."""
 
-from collections.abc import Callable, Sequence
-from os import PathLike
+from collections.abc import Sequence
 
 from jodi.corpus.sources import FileName, listed, path_of, source_of
 from jodi.errors import JodiError
 from jodi.filtering.destinations import Destination, kept_rows, rejected_rows, scored_rows
-from jodi.filtering.job import run_job
-from jodi.filtering.request import Request, read_options
+from jodi.filtering.job import run_request
+from jodi.filtering.request import Request, Scoring, Unjudged, allowed_reasons, read_options
 from jodi.filtering.selection import Top
 from jodi.filtering.summary import Summary
-from jodi.scoring.verdicts import Judge
+from jodi.scoring.verdicts import Assessor
 
 
 def score_corpus(
@@ -18,13 +17,18 @@ def score_corpus(
     source2: FileName | None = None,
     *,
     output: FileName | None = None,
-    model: FileName | Judge | None = None,
-    language: str | None = None,
+    model: FileName | Assessor | None = None,
+    language: str | Sequence[str] | None = None,
     src_column: str | int | None = None,
     tgt_column: str | int | None = None,
     checks: bool = True,
     threshold: float | None = None,
+    fast: bool = False,
+    allow: str | Sequence[str] = (),
+    unjudged: Unjudged = "error",
+    repair: bool = False,
     report: FileName | None = None,
+    record: FileName | None = None,
     sample: int | None = None,
     restart: bool = False,
 ) -> Summary:
@@ -32,17 +36,18 @@ def score_corpus(
     if threshold == 0:
         raise JodiError("--threshold 0 would keep even the broken rows, which score 0. Give a higher one.")
     request = Request(
+        "score",
         source_of(source, source2),
         read_options(language, src_column, tgt_column),
-        _judge_maker(model, language, checks, threshold),
+        Scoring(model, checks, threshold, fast, allowed_reasons(allow)[0], unjudged),
         [Destination([path_of(output)], scored_rows)],
-        checks=checks,
-        threshold=threshold,
+        repair=repair,
         report=None if report is None else path_of(report),
+        record=None if record is None else path_of(record),
         sample=sample,
         restart=restart,
     )
-    return run_job(request)
+    return run_request(request)
 
 
 def filter_corpus(
@@ -51,51 +56,49 @@ def filter_corpus(
     *,
     output: FileName | Sequence[FileName] | None = None,
     rejected: FileName | None = None,
-    model: FileName | Judge | None = None,
-    language: str | None = None,
+    model: FileName | Assessor | None = None,
+    language: str | Sequence[str] | None = None,
     src_column: str | int | None = None,
     tgt_column: str | int | None = None,
     checks: bool = True,
     threshold: float | None = None,
+    fast: bool = False,
+    allow: str | Sequence[str] = (),
+    unjudged: Unjudged = "error",
+    repair: bool = False,
     keep_top: str | float | None = None,
     keep_duplicates: bool = False,
+    best_translation: bool = False,
     exclude: FileName | Sequence[FileName] = (),
+    labels: FileName | None = None,
     rescore: bool = False,
     report: FileName | None = None,
+    record: FileName | None = None,
     sample: int | None = None,
     restart: bool = False,
 ) -> Summary:
-    """Write the rows worth keeping, to one file or to one for each language."""
+    """Write the rows worth keeping, to one file or to one for each side."""
     destinations = [Destination([path_of(name) for name in listed(output or "-")], kept_rows)]
     if rejected is not None:
         destinations.append(Destination([path_of(rejected)], rejected_rows))
+    allowed, allows_duplicates = allowed_reasons(allow)
+    scoring = Scoring(model, checks, threshold, fast, allowed, unjudged)
     request = Request(
+        "filter",
         source_of(source, source2),
         read_options(language, src_column, tgt_column),
-        _judge_maker(model, language, checks, threshold),
+        scoring,
         destinations,
-        checks=checks,
-        threshold=threshold,
+        repair=repair,
         top=None if keep_top is None else Top.parse(keep_top),
-        deduplicate=not keep_duplicates,
+        deduplicate=not (keep_duplicates or allows_duplicates),
+        best_translation=best_translation,
         exclude=[source_of(name) for name in listed(exclude)],
-        trust_stored=model is None and checks and not rescore,
+        labels=None if labels is None else source_of(labels),
+        trust_stored=scoring.is_default and not (rescore or repair),
         report=None if report is None else path_of(report),
+        record=None if record is None else path_of(record),
         sample=sample,
         restart=restart,
     )
-    return run_job(request)
-
-
-def _judge_maker(
-    model: FileName | Judge | None, language: str | None, checks: bool, threshold: float | None
-) -> Callable[[], Judge]:
-    def make() -> Judge:
-        if model is not None and not isinstance(model, str | PathLike):
-            return model
-        from jodi.scoring.scorer import Scorer
-
-        name = None if model is None else str(model)
-        return Scorer(name, language=language, checks=checks, threshold=threshold)
-
-    return make
+    return run_request(request)

@@ -8,10 +8,10 @@ from typing import Any
 from jodi.corpus.layout import Added, free_names
 from jodi.filtering.corpus import Corpus, Row
 from jodi.filtering.stored import SCORE_NAMES
-from jodi.scoring.verdicts import Verdict
+from jodi.scoring.verdicts import Assessment
 
 # The cells to add to a row, or None if the row does not belong in this output.
-Cells = Callable[[Row, Verdict], Sequence[Any] | None]
+Cells = Callable[[Row, Assessment], Sequence[Any] | None]
 
 
 @dataclass(frozen=True)
@@ -28,9 +28,10 @@ def kept_rows(corpus: Corpus) -> tuple[list[Added], Cells]:
 
 def rejected_rows(corpus: Corpus) -> tuple[list[Added], Cells]:
     columns = [Added("file"), Added("line", "int64"), Added("score", "float64"), Added("reason")]
-    skipped = int(len(corpus.file_names) == 1)
+    # One file needs no column to name it.
+    skipped = 1 if len(corpus.file_names) == 1 else 0
 
-    def cells(row: Row, verdict: Verdict) -> Sequence[Any] | None:
+    def cells(row: Row, verdict: Assessment) -> Sequence[Any] | None:
         if verdict.keep:
             return None
         return (corpus.file_names[row.part], row.record.line, verdict.score, verdict.reason)[skipped:]
@@ -39,7 +40,7 @@ def rejected_rows(corpus: Corpus) -> tuple[list[Added], Cells]:
 
 
 def scored_rows(corpus: Corpus) -> tuple[list[Added], Cells]:
-    def cells(row: Row, verdict: Verdict) -> Sequence[Any]:
+    def cells(row: Row, verdict: Assessment) -> Sequence[Any]:
         where = f" ({corpus.place(row.part, row.record.line)})" if row.problem else ""
         return verdict.score, int(verdict.keep), verdict.reason + where
 

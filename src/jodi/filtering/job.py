@@ -1,167 +1,189 @@
-"""One job from end to end: check, read, judge, select and write."""
+"""`score` and `filter` from end to end: sift, judge, select and write."""
 
 import logging
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
-from dataclasses import asdict
 from fractions import Fraction
-from functools import partial
-from pathlib import Path
-from typing import TypeVar
 
-from jodi.corpus.formats import STANDARD_INPUT
-from jodi.corpus.outputs import check_outputs, open_outputs
 from jodi.corpus.sources import paths_of, resolve
 from jodi.corpus.writers import writing
-from jodi.errors import JodiError
-from jodi.files import fingerprint, fingerprint_files
-from jodi.filtering.corpus import Corpus, Row
+from jodi.files import fingerprint_files
 from jodi.filtering.exclusions import excluded_sentences
-from jodi.filtering.judging import Judged, model_verdicts, opening_sample, stored_verdicts
+from jodi.filtering.judging import (
+    MARKED_RIGHT,
+    MARKED_WRONG,
+    Judged,
+    ScoringModel,
+    corpus_sample,
+    examples_of,
+    merged,
+)
+from jodi.filtering.marks import Labels, stored_assessments, stored_threshold, with_stored_problems
 from jodi.filtering.preview import Sample
+from jodi.filtering.record import render_record
 from jodi.filtering.request import Request
-from jodi.filtering.screening import CHUNK_ROWS, screened_chunks
 from jodi.filtering.selection import Cutoff, Top
-from jodi.filtering.summary import Summary, Tally
-from jodi.filtering.team import Team
-from jodi.filtering.workspace import journal_beside, journal_elsewhere, on_disk
-from jodi.progress import progress
+from jodi.filtering.sifting import sifted
+from jodi.filtering.summary import Summary
+from jodi.filtering.tally import Tally
+from jodi.jobs.pool import WorkerPool
+from jodi.jobs.runner import Chunk, Job
 
 logger = logging.getLogger(__name__)
-T = TypeVar("T")
+
+# Each call goes over the input again. From the second on, the scores come from the journal.
+Passes = Callable[[], Iterable[Judged]]
 
 
-def run_job(request: Request) -> Summary:
-    team = Team(request.make_judge)
+def run_request(request: Request) -> Summary:
+    pool = WorkerPool(lambda: ScoringModel(request.scoring.scorer(request.options.language)))
 
     def work() -> Summary:
         with ExitStack() as stack:
-            job = _Job(request, team, stack)
+            job = _Filtering(request, pool, stack)
             return job.preview(request.sample) if request.sample else job.run()
 
-    return team.lead(work)
+    return pool.lead(work)
 
 
-class _Job:
-    """Whatever can be wrong with the files is found here, before a model is loaded."""
-
-    def __init__(self, request: Request, team: Team, stack: ExitStack) -> None:
-        self._request, self._team, self._stack = request, team, stack
+class _Filtering:
+    def __init__(self, request: Request, pool: WorkerPool[ScoringModel], stack: ExitStack) -> None:
+        self._request, self._pool = request, pool
         options = request.options
-        parts = resolve(request.source, options.language)
         test_sets = [part for source in request.exclude for part in resolve(source, options.language)]
+        labels = [] if request.labels is None else resolve(request.labels, None)
         self._test_sets = paths_of(test_sets)
-        check_outputs(request.outputs, paths_of(parts) + self._test_sets)
-        if parts == [STANDARD_INPUT] and sys.stdin.isatty():
-            raise JodiError("No input was given. Name a file, or pipe rows in.")
-        self._name = "standard input" if parts == [STANDARD_INPUT] else _name_of(request)
         self._excluded = excluded_sentences(test_sets, options)
-        # The best rows are known only once all have been seen, so they take two passes.
-        if request.top and not request.sample:
-            parts = [on_disk(part, stack) for part in parts]
-        self._inputs = paths_of(parts)
-        self._corpus = Corpus(parts, options)
-        self._total = self._corpus.estimate_rows()
+        self._labels = Labels(labels) if labels else None
+        self._job = Job(
+            stack,
+            pool,
+            request.source,
+            options,
+            request.outputs,
+            also_reads=self._test_sets + paths_of(labels),
+            # The best rows are known only once all have been seen.
+            rereads=bool(request.top or request.best_translation) and not request.sample,
+        )
+        self._corpus = self._job.corpus
         self._is_scored = request.trust_stored and self._corpus.is_scored
-        self._threshold = request.threshold
+        self._fingerprint: str | None = None
         if self._is_scored:
-            logger.info("Using the scores in %s. To score it again, give --rescore.", self._name)
+            logger.info("Using the scores in %s. To score it again, give --rescore.", self._job.name)
+        else:
+            self._fingerprint = self._prepare_scorer()
 
     def run(self) -> Summary:
-        request = self._request
-        journal = journal_beside(request.outputs, self._stack)
-        chunks = self._chunks()
-        judge: Callable[[Iterator[list[Row]]], Iterator[Judged]] = stored_verdicts
-        if not self._is_scored:
-            model_fingerprint, chunks = self._prepared(chunks)
-            identity = self._identity(model_fingerprint)
-            journal = journal or journal_elsewhere(identity if identity["input"] else None, self._stack)
-            if journal.begin(identity, request.restart):
-                logger.info("Resuming an unfinished job. Its finished rows are not scored again.")
-            judge = partial(model_verdicts, self._team, journal)
-        judged = self._counted("Reading" if self._is_scored else "Scoring", judge(chunks))
-        cutoff = self._cutoff(request.top, judged)
-        if request.top:
-            judged = self._counted("Writing", judge(self._chunks()))
-        return self._written(judged, cutoff)
+        passes = self._stored_passes() if self._is_scored else self._scoring_passes()
+        return self._written(*self._selected(passes, self._request.top))
 
     def preview(self, size: int) -> Summary:
-        chunks = self._chunks()
-        if not self._is_scored:
-            _, chunks = self._prepared(chunks)
-        sample = Sample.draw(self._counted("Reading", chunks), size)
-        judged = next(stored_verdicts([sample.rows])) if self._is_scored else sample.scored(self._team)
+        sample = Sample.draw(self._job.counted("Reading", self._chunks()), size)
+        judged = stored_assessments(sample.rows) if self._is_scored else sample.scored(self._pool)
         top = self._request.top and Top(Fraction(self._request.top.of(sample.pairs), sample.pairs or 1))
-        return self._written([judged], self._cutoff(top, [judged]), sample)
+        return self._written(*self._selected(lambda: [judged], top), sample)
 
-    def _chunks(self) -> Iterator[list[Row]]:
-        return screened_chunks(self._corpus, self._request.deduplicate, self._excluded)
+    def _prepare_scorer(self) -> str:
+        job = self._job
+        self._pool.load()
+        sample = corpus_sample(job.counted("Reading", job.chunks()) if job.can_reread else [job.head])
+        return self._pool.prepare((sample, getattr(self._corpus, "text_names", ("src", "tgt"))))
 
-    def _prepared(self, chunks: Iterator[list[Row]]) -> tuple[str, Iterator[list[Row]]]:
-        """Load the model, unless there is no pair for it. Gives its fingerprint, and the chunks back."""
-        sample, chunks = opening_sample(chunks, self._name)
-        if not sample:
-            return "", chunks
-        prepared = self._team.prepare(sample)
-        self._threshold = prepared.threshold
-        return prepared.fingerprint, chunks
+    def _chunks(self) -> Iterator[Chunk]:
+        chunks = self._job.chunks()
+        if self._is_scored:
+            chunks = map(with_stored_problems, chunks)
+        return sifted(chunks, self._corpus, self._pool.lookahead, self._request.deduplicate, self._excluded)
 
-    def _identity(self, model_fingerprint: str) -> dict[str, str]:
-        request = self._request
-        is_on_disk = all(path != STANDARD_INPUT and path.is_file() for path in self._inputs)
-        screening = request.deduplicate, fingerprint_files(self._test_sets), CHUNK_ROWS
-        return {
-            "input": fingerprint_files(self._inputs) if is_on_disk else "",
-            "model": model_fingerprint,
-            "settings": fingerprint(asdict(request.options), request.checks, request.threshold, screening),
-        }
+    def _scoring_passes(self) -> Passes:
+        request, job = self._request, self._job
+        settings = (
+            request.scoring.checks,
+            request.scoring.threshold,
+            request.repair,
+            request.deduplicate,
+            fingerprint_files(self._test_sets),
+        )
+        job.begin(self._fingerprint or "", settings, request.restart)
+        activities = iter(["Scoring"])
 
-    def _cutoff(self, top: Top | None, judged: Iterable[Judged]) -> Cutoff | None:
-        threshold = self._request.threshold
+        def judged() -> Iterator[Judged]:
+            answered = job.answered(self._chunks(), examples_of)
+            return job.counted(next(activities, "Choosing"), (merged(*each) for each in answered))
+
+        return judged
+
+    def _stored_passes(self) -> Passes:
+        request, job = self._request, self._job
+        threshold = None
+        if job.can_reread and (
+            request.top or request.best_translation or request.scoring.threshold is not None
+        ):
+            chunks = map(with_stored_problems, job.counted("Reading", job.chunks()))
+            threshold = stored_threshold(map(stored_assessments, chunks))
+        return lambda: (
+            stored_assessments(chunk, threshold) for chunk in job.counted("Choosing", self._chunks())
+        )
+
+    def _selected(self, passes: Passes, top: Top | None) -> tuple[Iterable[Judged], Cutoff | None]:
+        """A person's marks come first, then the threshold, the choice among translations, and the top."""
+        scoring, cutoff = self._request.scoring, None
+        if self._labels:
+            passes = _followed_by(passes, self._labels.applied)
+        # A scorer that the job made has applied the threshold itself.
+        if scoring.threshold is not None and (self._is_scored or scoring.loaded is not None):
+            cutoff = Cutoff(scoring.threshold)
+            passes = _followed_by(passes, cutoff.applied)
+        if self._request.best_translation:
+            from jodi.filtering.rivals import Rivals
+
+            passes = _followed_by(passes, Rivals(passes(), self._corpus, only_kept=not top).applied)
         if top:
-            return Cutoff.for_top(top, judged, threshold)
-        return None if threshold is None else Cutoff(threshold)
-
-    def _counted(self, activity: str, chunks: Iterator[list[T]]) -> Iterator[list[T]]:
-        with progress(activity, self._total, "rows") as bar:
-            for chunk in chunks:
-                bar.update(len(chunk))
-                yield chunk
+            cutoff = Cutoff.for_top(top, passes(), scoring.threshold)
+            passes = _followed_by(passes, cutoff.applied)
+        return passes(), cutoff
 
     def _written(
         self, judged: Iterable[Judged], cutoff: Cutoff | None, sample: Sample | None = None
     ) -> Summary:
         request, tally = self._request, Tally(self._corpus)
-        summary = tally.summary
-        summary.threshold = cutoff.score if cutoff else self._threshold
-        if sample:
-            summary.corpus_rows, summary.estimated_seconds = sample.corpus_rows, sample.seconds
-        with open_outputs(request.outputs) as streams, ExitStack() as stack:
-            unused, writers = iter(streams), []
+        streams = iter(self._job.streams)
+        with ExitStack() as stack:
+            writers = []
             for destination in [] if sample else request.destinations:
                 added, cells_of = destination.plan(self._corpus)
-                own = [next(unused) for _ in destination.paths]
-                writer = stack.enter_context(writing(destination.paths, own, self._corpus.layout, added))
+                taken = [next(streams) for _ in destination.paths]
+                writer = stack.enter_context(writing(destination.paths, taken, self._corpus.layout, added))
                 writers.append((writer, cells_of))
-            for chunk in map(cutoff.applied, judged) if cutoff else judged:
+            for chunk in judged:
                 tally.add(chunk)
                 for writer, cells_of in writers:
-                    for row, verdict in chunk:
-                        if (cells := cells_of(row, verdict)) is not None:
+                    for row, assessment in chunk:
+                        if (cells := cells_of(row, assessment)) is not None:
                             writer.write(row.record, cells)
                 # Whatever follows in a pipeline should not wait for a buffer to fill.
                 sys.stdout.flush()
-            if request.report:
-                from jodi.filtering.page import render_page
+        summary = self._completed(tally.summary, cutoff, sample)
+        if request.report:
+            from jodi.filtering.page import render_page
 
-                next(unused).write(render_page(summary, self._name))
+            next(streams).write(render_page(summary, self._job.name))
+        if request.record:
+            next(streams).write(render_record(request, summary, self._job.name, self._fingerprint))
+        return summary
+
+    def _completed(self, summary: Summary, cutoff: Cutoff | None, sample: Sample | None) -> Summary:
+        if cutoff or not self._is_scored:
+            summary.threshold = cutoff.score if cutoff else self._pool.model.scorer.threshold
+        if self._request.exclude:
+            summary.excluded = summary.reasons["excluded"]
+        if self._labels:
+            summary.marked = summary.exceptions[MARKED_RIGHT] + summary.reasons[MARKED_WRONG]
+        if sample:
+            summary.corpus_rows, summary.estimated_seconds = sample.corpus_rows, sample.seconds
         return summary
 
 
-def _name_of(request: Request) -> str:
-    """Without its folders, since the report may be passed around."""
-    source = request.source
-    if isinstance(source, str | Path):
-        return Path(source).absolute().name
-    return f"{source.src.name} and {source.tgt.name}"
+def _followed_by(passes: Passes, step: Callable[[Judged], Judged]) -> Passes:
+    return lambda: map(step, passes())

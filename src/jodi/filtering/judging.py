@@ -1,71 +1,82 @@
-"""Give each row its verdict: from the model, from the journal, or from the columns that `score` wrote."""
+"""Put a scorer to work in a job, and give each row its assessment."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+import random
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
-from jodi.errors import JodiError
 from jodi.filtering.corpus import Row
-from jodi.filtering.journal import Journal
-from jodi.filtering.team import Team
-from jodi.scoring.verdicts import SentencePair, Verdict
+from jodi.jobs.runner import Chunk
+from jodi.scoring.verdicts import Assessment, Assessor, TextPair
 
-Judged = list[tuple[Row, Verdict]]
-_SAMPLE_PAIRS = 1000
-_SAMPLE_CHUNKS = 50
+Judged = list[tuple[Row, Assessment]]
 
-
-def opening_sample(chunks: Iterator[list[Row]], name: str) -> tuple[list[SentencePair], Iterator[list[Row]]]:
-    """The first pairs, from which a scorer learns the language, and the chunks with none used up."""
-    head: list[list[Row]] = []
-    sample: list[SentencePair] = []
-    for chunk in islice(chunks, _SAMPLE_CHUNKS):
-        head.append(chunk)
-        sample += [(row.src, row.tgt) for row in chunk if row.is_pair]
-        if len(sample) >= _SAMPLE_PAIRS:
-            break
-    if not sample and len(head) == _SAMPLE_CHUNKS:
-        first = head[0][0]
-        raise JodiError(
-            f"{name} has no sentence pair in its first {sum(map(len, head)):,} rows (line "
-            f"{first.record.line}: {first.problem}). Check its format, and --src-column and --tgt-column."
-        )
-    return sample[:_SAMPLE_PAIRS], chain(head, chunks)
+UNJUDGED, MARKED_RIGHT, MARKED_WRONG, SECOND_BEST = "unjudged", "marked right", "marked wrong", "second best"
+LOW_SCORE = "low score"
+_SAMPLE_PAIRS = 2000
 
 
-def model_verdicts(team: Team, journal: Journal, chunks: Iterator[list[Row]]) -> Iterator[Judged]:
-    journal.rewind()
-    while dealt := list(islice(chunks, team.size)):
-        shares = [pairs_of(chunk) for chunk in dealt]
-        known = [journal.recall(pairs) if pairs else [] for pairs in shares]
-        unscored = [pairs if old is None else [] for pairs, old in zip(shares, known, strict=True)]
-        # A round with nothing to score is held too, or a long replay would time the other processes out.
-        fresh = team.score(unscored)
-        for pairs, new in zip(unscored, fresh, strict=True):
-            if pairs:
-                journal.record(pairs, new)
-        for chunk, old, new in zip(dealt, known, fresh, strict=True):
-            yield merged(chunk, old or new)
+class ScoringModel:
+    """A scorer as the `Model` of a job."""
+
+    def __init__(self, scorer: Assessor) -> None:
+        self.scorer = scorer
+
+    def prepare(self, corpus: tuple[list[TextPair], tuple[str, str]]) -> str:
+        sample, columns = corpus
+        self.scorer.prepare(sample, columns=columns)
+        return self.scorer.fingerprint
+
+    @property
+    def screen(self) -> Callable[[Sequence[TextPair]], Any]:
+        return self.scorer.screen
+
+    def answers(self, screened: Any) -> list[tuple[float, bool, str, str]]:
+        return [
+            (float(score), bool(keep), " ".join(reason.split()) or ("" if keep else LOW_SCORE), language)
+            for score, keep, reason, language, _ in self.scorer.assess(screened)
+        ]
 
 
-def stored_verdicts(chunks: Iterable[list[Row]]) -> Iterator[Judged]:
-    for chunk in chunks:
-        yield [_with_stored(row) for row in chunk]
+def examples_of(chunk: Sequence[Row]) -> list[TextPair]:
+    return [TextPair(row.src, row.tgt, getattr(row, "language", "")) for row in chunk if not row.problem]
 
 
-def pairs_of(chunk: Sequence[Row]) -> list[SentencePair]:
-    return [(row.src, row.tgt) for row in chunk if not row.problem]
+def merged(chunk: Sequence[Row], answers: Iterable[Sequence[Any]]) -> Judged:
+    """`answers` are those of the rows without a problem."""
+    remaining = iter(answers)
+    return [(row, unscored(row) if row.problem else Assessment(*next(remaining))) for row in chunk]
 
 
-def merged(chunk: Sequence[Row], verdicts: Sequence[Verdict]) -> Judged:
-    """`verdicts` are those of the rows without a problem."""
-    remaining = iter(verdicts)
-    return [(row, Verdict(0.0, False, row.problem) if row.problem else next(remaining)) for row in chunk]
+def unscored(row: Row) -> Assessment:
+    return Assessment(0.0, False, row.problem, getattr(row, "language", ""))
 
 
-def _with_stored(row: Row) -> tuple[Row, Verdict]:
-    if row.stored is None and not row.problem:
-        row = row._replace(problem="malformed: no score from 0 to 1 with a keep of 1 or 0")
-    elif row.stored and not row.is_pair:
-        # The added cells have changed what a broken row looks like. `score` saw it as it was.
-        row = row._replace(problem=row.stored.reason or row.problem)
-    return row, Verdict(0.0, False, row.problem) if row.problem or row.stored is None else row.stored
+def has_score(row: Row, assessment: Assessment) -> bool:
+    return not row.problem and not assessment.reason.startswith(UNJUDGED)
+
+
+def is_settled(row: Row, assessment: Assessment) -> bool:
+    """Whether something other than its score has decided the row, so that no cutoff may change that.
+
+    A kept row has a reason only if it was kept on purpose.
+    """
+    if not assessment.reason:
+        return False
+    is_final = assessment.reason.startswith((UNJUDGED, MARKED_WRONG, SECOND_BEST))
+    return bool(row.problem) or assessment.keep or is_final
+
+
+def corpus_sample(chunks: Iterable[Chunk]) -> list[TextPair]:
+    """Pairs drawn evenly from all of the chunks, and one of each declared language that the draw missed."""
+    chance, highest_lot = random.Random(0), 1.0
+    drawn: list[tuple[float, TextPair]] = []
+    by_language: dict[str, TextPair] = {}
+    for pairs in map(examples_of, chunks):
+        by_language |= {pair.language: pair for pair in pairs}
+        drawn += [(lot, pair) for pair in pairs if (lot := chance.random()) < highest_lot]
+        if len(drawn) > 2 * _SAMPLE_PAIRS:
+            drawn = sorted(drawn)[:_SAMPLE_PAIRS]
+            highest_lot = drawn[-1][0]
+    sample = [pair for _, pair in sorted(drawn)[:_SAMPLE_PAIRS]]
+    covered = {pair.language for pair in sample}
+    return sample + [pair for language, pair in by_language.items() if language not in covered]

@@ -5,14 +5,14 @@ import random
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 from jodi.filtering.corpus import Row
-from jodi.filtering.judging import Judged, merged, pairs_of
-from jodi.filtering.screening import CHUNK_ROWS
+from jodi.filtering.judging import Judged, ScoringModel, examples_of, merged
 from jodi.filtering.summary import Summary
-from jodi.filtering.team import Team
-from jodi.scoring.verdicts import SentencePair, Verdict
+from jodi.jobs.pool import WorkerPool
+from jodi.jobs.runner import CHUNK_ROWS
+from jodi.scoring.verdicts import TextPair
 
 # A model's first call pays for setting it up, which the rest of a corpus would not.
 _WARM_UP_PAIRS = 4
@@ -43,15 +43,15 @@ class Sample:
         sample.seconds = time.perf_counter() - started
         return sample
 
-    def scored(self, team: Team) -> Judged:
+    def scored(self, pool: WorkerPool[ScoringModel]) -> Judged:
         """Also adds the time that the model would need for the corpus to `seconds`."""
-        pairs = pairs_of(self.rows)
-        warm_up = min(_WARM_UP_PAIRS * team.size, len(pairs) // 2)
-        verdicts = _shared_out(pairs[:warm_up], team)
+        pairs = examples_of(self.rows)
+        warm_up = min(_WARM_UP_PAIRS * pool.size, len(pairs) // 2)
+        answers = _shared_out(pairs[:warm_up], pool)
         started = time.perf_counter()
-        verdicts += _shared_out(pairs[warm_up:], team)
+        answers += _shared_out(pairs[warm_up:], pool)
         self.seconds += (time.perf_counter() - started) * self.pairs / max(1, len(pairs) - warm_up)
-        return merged(self.rows, verdicts)
+        return merged(self.rows, answers)
 
 
 def describe_preview(summary: Summary) -> str:
@@ -73,17 +73,16 @@ def _detached(row: Row) -> Row:
     return row._replace(record=row.record._replace(origin=None))
 
 
-def _shared_out(pairs: Sequence[SentencePair], team: Team) -> list[Verdict]:
-    size = min(CHUNK_ROWS, math.ceil(len(pairs) / team.size)) or 1
-    chunks = [pairs[start : start + size] for start in range(0, len(pairs), size)]
-    rounds = (team.score(chunks[start : start + team.size]) for start in range(0, len(chunks), team.size))
-    return [verdict for answers in rounds for verdicts in answers for verdict in verdicts]
+def _shared_out(pairs: Sequence[TextPair], pool: WorkerPool[ScoringModel]) -> list[Any]:
+    size = min(CHUNK_ROWS, math.ceil(len(pairs) / pool.size)) or 1
+    chunks = (pairs[start : start + size] for start in range(0, len(pairs), size))
+    return [answer for answers in pool.answers(chunks) for answer in answers]
 
 
 def _on_one_line(text: str) -> str:
     """Without control characters, which a terminal would obey."""
     shown = "".join(" " if mark < " " or "\x7f" <= mark <= "\x9f" else mark for mark in text)
-    return shown[:_SHOWN_CHARACTERS] + "…" * (len(shown) > _SHOWN_CHARACTERS)
+    return f"{shown[:_SHOWN_CHARACTERS]}…" if len(shown) > _SHOWN_CHARACTERS else shown
 
 
 def _duration(seconds: float) -> str:

@@ -1,44 +1,110 @@
-"""Everything that a user asked of one job, checked before any work is done."""
+"""Everything that a user asked of `score` or `filter`, checked before any work is done."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
+from os import PathLike
 from pathlib import Path
+from typing import Literal
 
 from jodi.corpus.columns import ReadOptions
-from jodi.corpus.sources import Source
+from jodi.corpus.sources import FileName, Source
 from jodi.corpus.writers import check_formats
 from jodi.errors import JodiError
 from jodi.filtering.destinations import Destination
 from jodi.filtering.selection import Top
 from jodi.languages import find_language
-from jodi.scoring.verdicts import Judge
+from jodi.scoring.verdicts import Assessor
+
+Unjudged = Literal["error", "keep", "reject"]
+
+DUPLICATE = "duplicate"
+_UNREADABLE = "Such a row holds no pair that could be judged."
+# The job's other reasons, with what to do instead of allowing them.
+_NEVER_ALLOWED = {
+    "malformed": _UNREADABLE,
+    "undecodable": _UNREADABLE,
+    "header": _UNREADABLE,
+    "too long": _UNREADABLE,
+    "excluded": "Leave out --exclude.",
+    "second best": "Leave out --best-translation.",
+    "marked wrong": "Change the mark.",
+    "low score": "Give a lower --threshold.",
+    "unjudged": "Give --unjudged keep.",
+}
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """How rows get their scores. `allow` has only the scorer's own reasons."""
+
+    model: FileName | Assessor | None = None
+    checks: bool = True
+    threshold: float | None = None
+    fast: bool = False
+    allow: tuple[str, ...] = ()
+    unjudged: Unjudged = "error"
+
+    def __post_init__(self) -> None:
+        if self.threshold is not None and not 0 <= self.threshold <= 1:
+            raise JodiError(f"--threshold is a score from 0 to 1, not {self.threshold:g}.")
+        if self.unjudged not in ("error", "keep", "reject"):
+            raise JodiError(f"--unjudged is keep or reject, not {self.unjudged}.")
+        if self.loaded is not None and (self.fast or self.allow or self.unjudged != "error"):
+            raise JodiError(
+                "This Scorer is already loaded. Give fast, allow and unjudged to the Scorer itself."
+            )
+
+    @property
+    def loaded(self) -> Assessor | None:
+        return None if isinstance(self.model, str | PathLike) else self.model
+
+    @property
+    def is_default(self) -> bool:
+        """Whether it asks for nothing that only a new scoring could give."""
+        return self == Scoring(threshold=self.threshold)
+
+    def scorer(self, language: str | None) -> Assessor:
+        if self.loaded is not None:
+            return self.loaded
+        from jodi.scoring.scorer import Scorer
+
+        return Scorer(
+            None if self.model is None else str(self.model),
+            language=language,
+            checks=self.checks,
+            threshold=self.threshold,
+            **{name: value for name, value in (("fast", self.fast), ("allow", self.allow)) if value},
+            **({} if self.unjudged == "error" else {"unjudged": self.unjudged}),
+        )
 
 
 @dataclass(frozen=True)
 class Request:
     """With `trust_stored`, the output of `score` is not scored again."""
 
+    command: Literal["score", "filter"]
     source: Source
     options: ReadOptions
-    make_judge: Callable[[], Judge]
+    scoring: Scoring
     destinations: list[Destination]
-    checks: bool = True
-    threshold: float | None = None
+    repair: bool = False
     top: Top | None = None
     deduplicate: bool = False
+    best_translation: bool = False
     exclude: Sequence[Source] = ()
+    labels: Source | None = None
     trust_stored: bool = False
     report: Path | None = None
+    record: Path | None = None
     sample: int | None = None
     restart: bool = False
 
     def __post_init__(self) -> None:
-        if self.threshold is not None and not 0 <= self.threshold <= 1:
-            raise JodiError(f"--threshold is a score from 0 to 1, not {self.threshold:g}.")
         if self.sample is not None and self.sample < 1:
             raise JodiError(f"--sample is a number of rows, such as 500, not {self.sample}.")
-        if self.options.language:
-            find_language(self.options.language)
+        for name in filter(str.strip, (self.options.language or "").split(",")):
+            find_language(name.strip())
         for destination in self.destinations:
             check_formats(destination.paths)
 
@@ -46,11 +112,25 @@ class Request:
     def outputs(self) -> list[Path]:
         """Every file to be written, the main one first. A preview writes no rows."""
         tables = [] if self.sample else [path for each in self.destinations for path in each.paths]
-        return tables + ([self.report] if self.report else [])
+        return [*tables, *filter(None, (self.report, self.record))]
+
+
+def allowed_reasons(allow: str | Sequence[str]) -> tuple[tuple[str, ...], bool]:
+    """The reasons for the scorer to check and allow, and whether duplicates are allowed."""
+    names = [allow] if isinstance(allow, str) else allow
+    reasons = [reason for name in names for part in name.split(",") if (reason := part.strip())]
+    for reason in reasons:
+        plain = reason.casefold().replace("-", " ").replace("_", " ")
+        if plain in _NEVER_ALLOWED:
+            raise JodiError(f"--allow cannot let `{plain}` through. {_NEVER_ALLOWED[plain]}")
+        if plain != DUPLICATE and get_close_matches(plain, [DUPLICATE], cutoff=0.8):
+            raise JodiError(f"--allow knows no reason {reason!r}. Did you mean {DUPLICATE}?")
+    for_scorer = tuple(reason for reason in reasons if reason.casefold() != DUPLICATE)
+    return for_scorer, len(for_scorer) < len(reasons)
 
 
 def read_options(
-    language: str | None, src_column: str | int | None, tgt_column: str | int | None
+    language: str | Sequence[str] | None, src_column: str | int | None, tgt_column: str | int | None
 ) -> ReadOptions:
     src, tgt = (None if column is None else str(column) for column in (src_column, tgt_column))
-    return ReadOptions(language, src, tgt)
+    return ReadOptions(language if isinstance(language, str | None) else ",".join(language), src, tgt)

@@ -7,13 +7,13 @@ from fractions import Fraction
 from typing import Self
 
 from jodi.errors import JodiError
-from jodi.filtering.judging import Judged
-from jodi.scoring.verdicts import SCORE_STEPS, Verdict
+from jodi.filtering.judging import LOW_SCORE, Judged, is_settled
+from jodi.scoring.verdicts import SCORE_STEPS, Assessment
 
 
 @dataclass(frozen=True)
 class Top:
-    """How many of the best rows to keep: a number of them, or a share of those that have a score."""
+    """How many of the best rows to keep: a number of them, or a share of those that their scores decide."""
 
     amount: int | Fraction
 
@@ -32,6 +32,9 @@ class Top:
             )
         return cls(share)
 
+    def __str__(self) -> str:
+        return str(self.amount) if isinstance(self.amount, int) else f"{float(self.amount) * 100:g}%"
+
     def of(self, rows: int) -> int:
         return min(rows, self.amount) if isinstance(self.amount, int) else math.ceil(self.amount * rows)
 
@@ -47,8 +50,8 @@ class Cutoff:
     def for_top(cls, top: Top, judged: Iterable[Judged], floor: float | None) -> Self:
         counts = [0] * (SCORE_STEPS + 1)
         for chunk in judged:
-            for row, verdict in chunk:
-                counts[verdict.step] += not row.problem
+            for row, assessment in chunk:
+                counts[round(assessment.score * SCORE_STEPS)] += not is_settled(row, assessment)
         step, wanted = SCORE_STEPS, top.of(sum(counts))
         while wanted > counts[step]:
             step, wanted = step - 1, wanted - counts[step]
@@ -56,13 +59,13 @@ class Cutoff:
         return cls(floor) if floor is not None and floor > score else cls(score, wanted)
 
     def applied(self, chunk: Judged) -> Judged:
-        return [(row, verdict if row.problem else self._decided(verdict)) for row, verdict in chunk]
+        return [judged if is_settled(*judged) else (judged[0], self._decided(judged[1])) for judged in chunk]
 
-    def _decided(self, verdict: Verdict) -> Verdict:
-        score = round(verdict.score, 4)
+    def _decided(self, assessment: Assessment) -> Assessment:
+        score = round(assessment.score, 4)
         if score == self.score:
             self.ties -= 1
         if score > self.score or (score == self.score and self.ties >= 0):
-            return Verdict(score, True, "")
+            return assessment if assessment.keep else assessment._replace(keep=True, reason="")
         why = f"{score:.4f} is under {self.score:g}" if score < self.score else "earlier rows filled the top"
-        return Verdict(score, False, verdict.reason or f"low score: {why}")
+        return assessment._replace(keep=False, reason=assessment.reason or f"{LOW_SCORE}: {why}")

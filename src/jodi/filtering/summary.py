@@ -1,23 +1,16 @@
-"""What became of a corpus: counts by reason, and a bounded set of examples."""
+"""What became of a corpus: counts by reason and language, and a bounded set of examples."""
 
-import heapq
-import random
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from jodi.corpus.layout import encodable
-from jodi.filtering.corpus import Corpus, Row
-from jodi.filtering.judging import Judged
-from jodi.scoring.verdicts import SCORE_STEPS, Verdict
+from jodi.languages import ENGLISH, language_named
 
 HISTOGRAM_BINS = 50
-_NEAR_THRESHOLD = 15
-_FOR_EACH_REASON = 4
-_EXAMPLE_CHARACTERS = 600
+_NAMED_REASONS = 3
 
 
-class Example(NamedTuple):
+class ShownRow(NamedTuple):
     place: str
     src: str
     tgt: str
@@ -26,23 +19,12 @@ class Example(NamedTuple):
 
 
 @dataclass
-class Summary:
-    """`threshold` is None where the decisions were read from a file. The histograms count scored rows.
-
-    After `sample=N`, only `corpus_rows` and `estimated_seconds` describe the whole input.
-    """
+class Counts:
+    """`reasons` counts the rejected rows by the category of their reason."""
 
     rows: int = 0
     kept: int = 0
     reasons: Counter[str] = field(default_factory=Counter)
-    threshold: float | None = None
-    kept_histogram: list[int] = field(default_factory=lambda: [0] * HISTOGRAM_BINS, repr=False)
-    rejected_histogram: list[int] = field(default_factory=lambda: [0] * HISTOGRAM_BINS, repr=False)
-    examples: dict[str, list[Example]] = field(default_factory=dict, repr=False)
-    lowest_kept: list[Example] = field(default_factory=list, repr=False)
-    highest_rejected: list[Example] = field(default_factory=list, repr=False)
-    corpus_rows: int | None = None
-    estimated_seconds: float | None = None
 
     @property
     def rejected(self) -> int:
@@ -51,61 +33,96 @@ class Summary:
     def share(self, count: int) -> str:
         return f"{count / max(self.rows, 1):.1%}"
 
+    def commonest_reasons(self) -> str:
+        return _listed(self.reasons.most_common(_NAMED_REASONS))
+
+
+@dataclass
+class Summary(Counts):
+    """`threshold` is None where the decisions were read from a file. The histograms count scored rows.
+
+    `languages` goes by code, with "" for the rows whose language is unknown. `exceptions` counts the rows that were
+    kept whatever their score, and `other_languages` those rejected for their language. `excluded` and `marked` are
+    None unless test sets or labels were given. `data` has the rows of a job in memory.
+    After `sample=N`, only `corpus_rows` and `estimated_seconds` describe the whole input.
+    """
+
+    threshold: float | None = None
+    languages: dict[str, Counts] = field(default_factory=dict)
+    exceptions: Counter[str] = field(default_factory=Counter)
+    other_languages: Counter[str] = field(default_factory=Counter)
+    excluded: int | None = None
+    marked: int | None = None
+    kept_histogram: list[int] = field(default_factory=lambda: [0] * HISTOGRAM_BINS, repr=False)
+    rejected_histogram: list[int] = field(default_factory=lambda: [0] * HISTOGRAM_BINS, repr=False)
+    examples: dict[str, list[ShownRow]] = field(default_factory=dict, repr=False)
+    lowest_kept: list[ShownRow] = field(default_factory=list, repr=False)
+    highest_rejected: list[ShownRow] = field(default_factory=list, repr=False)
+    corpus_rows: int | None = None
+    estimated_seconds: float | None = None
+    data: Any = field(default=None, repr=False, compare=False)
+
+    @property
+    def has_several_languages(self) -> bool:
+        return len(self.languages.keys() - {""}) > 1
+
+    def named_languages(self) -> list[tuple[str, Counts]]:
+        """The largest first, and the rows of no known language last."""
+        ordered = sorted(self.languages.items(), key=lambda entry: (not entry[0], -entry[1].rows))
+        return [(_name_of(code), counts) for code, counts in ordered]
+
+    def notes(self) -> list[str]:
+        notes = []
+        if self.exceptions:
+            notes.append(f"Kept whatever their score: {_listed(self.exceptions.most_common())}.")
+        if self.excluded is not None:
+            notes.append(f"--exclude matched {self.excluded:,} of the rows.")
+        if self.marked is not None:
+            notes.append(f"--labels matched {self.marked:,} of the rows.")
+        return notes + self._language_advice()
+
     def __str__(self) -> str:
         cutoff = "" if self.threshold is None else f" at threshold {self.threshold:g}"
         lines = [f"Kept {self.kept:,} of {self.rows:,} rows ({self.share(self.kept)}){cutoff}."]
         if self.reasons:
             lines[0] += f" Rejected {self.rejected:,}:"
-        names, digits = max(map(len, self.reasons), default=0), len(f"{self.rejected:,}")
+        width, digits = max(map(len, self.reasons), default=0), len(f"{self.rejected:,}")
         for reason, count in self.reasons.most_common():
-            lines.append(f"  {reason:<{names}}  {count:>{digits},}  {self.share(count):>6}")
-        return "\n".join(lines)
+            lines.append(f"  {reason:<{width}}  {count:>{digits},}  {self.share(count):>6}")
+        return "\n".join(lines + self._language_table() + self.notes())
+
+    def _language_table(self) -> list[str]:
+        if not self.has_several_languages:
+            return []
+        languages = self.named_languages()
+        width, digits = max(len(name) for name, _ in languages), len(f"{self.rows:,}")
+        return ["Kept by language:"] + [
+            f"  {name:<{width}}  {counts.kept:>{digits},} of {counts.rows:>{digits},}  "
+            f"{counts.share(counts.kept):>6}  {counts.commonest_reasons()}".rstrip()
+            for name, counts in languages
+        ]
+
+    def _language_advice(self) -> list[str]:
+        others = [
+            (language, count)
+            for name, count in self.other_languages.most_common()
+            if (language := language_named(name)) and language != ENGLISH
+        ]
+        if not others:
+            return []
+        judged = [language_named(code) for code, counts in self.languages.items() if counts.kept]
+        wanted = [*filter(None, judged), *(language for language, _ in others)]
+        flag = ",".join(dict.fromkeys(language.short_code for language in wanted))
+        found = _listed([(language.name, count) for language, count in others])
+        return [
+            f"Rejected for being in another language: {found}. To keep such rows, give --language {flag}."
+        ]
 
 
-class Tally:
-    def __init__(self, corpus: Corpus) -> None:
-        self.summary = Summary()
-        self._corpus = corpus
-        self._random = random.Random(0)
-
-    def add(self, chunk: Judged) -> None:
-        summary = self.summary
-        kept: Judged = []
-        rejected: Judged = []
-        for row, verdict in chunk:
-            if not row.problem:
-                (kept if verdict.keep else rejected).append((row, verdict))
-                histogram = summary.kept_histogram if verdict.keep else summary.rejected_histogram
-                histogram[min(verdict.step * HISTOGRAM_BINS // SCORE_STEPS, HISTOGRAM_BINS - 1)] += 1
-            if not verdict.keep:
-                self._add_rejection(row, verdict)
-        summary.rows += len(chunk)
-        summary.kept += len(kept)
-        summary.lowest_kept = self._nearest(summary.lowest_kept, kept, 1)
-        summary.highest_rejected = self._nearest(summary.highest_rejected, rejected, -1)
-
-    def _add_rejection(self, row: Row, verdict: Verdict) -> None:
-        category = verdict.category or "low score"
-        self.summary.reasons[category] += 1
-        examples = self.summary.examples.setdefault(category, [])
-        # Reservoir sampling, so that the examples come from all over the corpus.
-        if len(examples) < _FOR_EACH_REASON:
-            examples.append(self._example(row, verdict))
-        elif (slot := self._random.randrange(self.summary.reasons[category])) < _FOR_EACH_REASON:
-            del examples[slot]
-            examples.append(self._example(row, verdict))
-
-    def _nearest(self, known: list[Example], rows: Judged, sign: int) -> list[Example]:
-        nearest = heapq.nsmallest(_NEAR_THRESHOLD, rows, key=lambda judged: sign * judged[1].score)
-        examples = known + [self._example(*judged) for judged in nearest]
-        return sorted(examples, key=lambda example: sign * (example.score or 0))[:_NEAR_THRESHOLD]
-
-    def _example(self, row: Row, verdict: Verdict) -> Example:
-        texts = (row.src, row.tgt) if row.src or row.tgt else (row.record.raw.strip(), "")
-        src, tgt = (_shortened(text) for text in texts)
-        place = self._corpus.place(row.part, row.record.line)
-        return Example(place, src, tgt, None if row.problem else verdict.score, verdict.reason)
+def _listed(counts: list[tuple[str, int]]) -> str:
+    return ", ".join(f"{name} ({count:,})" for name, count in counts)
 
 
-def _shortened(text: str) -> str:
-    return encodable(text[:_EXAMPLE_CHARACTERS]) + "…" * (len(text) > _EXAMPLE_CHARACTERS)
+def _name_of(code: str) -> str:
+    language = language_named(code)
+    return language.name if language else code or "unknown"

@@ -44,8 +44,8 @@ class Embeddings:
         order = np.argsort(shards, kind="stable")
         numbers, starts = np.unique(shards[order], return_index=True)
         vectors = np.empty((rows.size, self.dimensions), np.float16)
-        for number, own in zip(numbers, np.split(order, starts[1:]), strict=False):
-            vectors[own] = self._shards[number][offsets[own]]
+        for number, members in zip(numbers, np.split(order, starts[1:]), strict=False):
+            vectors[members] = self._shards[number][offsets[members]]
         # torch widens half precision many times faster than numpy.
         return torch.from_numpy(vectors).float().numpy().reshape(*rows.shape, self.dimensions)
 

@@ -2,16 +2,15 @@
 
 import logging
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 from jodi.corpus.columns import ReadOptions
 from jodi.corpus.sources import Source
 from jodi.filtering.destinations import Destination, labelled_rows
-from jodi.filtering.job import run_job
-from jodi.filtering.request import Request
+from jodi.filtering.job import run_request
+from jodi.filtering.request import Request, Scoring
 from jodi.filtering.summary import Summary
-from jodi.scoring.verdicts import SentencePair, Verdict
+from jodi.scoring.verdicts import Assessment, TextPair
 from jodi.text.scripts import dominant_script
 from jodi.training.run import Run
 
@@ -22,9 +21,14 @@ _MISMATCH = "mismatch"
 
 def predict_pairs(run: Run, source: Source, options: ReadOptions, output: Path, restart: bool) -> Summary:
     request = Request(
-        source, options, partial(_Labeller, run), [Destination([output], labelled_rows)], restart=restart
+        "score",
+        source,
+        options,
+        Scoring(_Labeller(run)),
+        [Destination([output], labelled_rows)],
+        restart=restart,
     )
-    summary = run_job(request)
+    summary = run_request(request)
     for category, count in summary.reasons.items():
         if category != _MISMATCH:
             example = summary.examples[category][0]
@@ -39,22 +43,25 @@ def predict_pairs(run: Run, source: Source, options: ReadOptions, output: Path, 
 
 class _Labeller:
     threshold = 0.5
+    screen = list
 
     def __init__(self, run: Run) -> None:
         self._classifier = run.classifier
         self.fingerprint = f"labels:{run.fingerprint}"
         self._english_is_second = False
 
-    def prepare(self, sample_pairs: Sequence[SentencePair]) -> None:
-        first, second = (
+    def prepare(self, sample_pairs: Sequence[TextPair], columns: tuple[str, str] = ("src", "tgt")) -> None:
+        first, second, _ = (
             sum(dominant_script(text) == "Latin" for text in side) for side in zip(*sample_pairs, strict=True)
         )
         # Where both sides are in Latin script, a few rows must not tip the balance.
         self._english_is_second = second - first > len(sample_pairs) / 4
 
-    def score(self, pairs: Sequence[SentencePair]) -> list[Verdict]:
-        ordered = [pair[::-1] for pair in pairs] if self._english_is_second else pairs
+    def assess(self, pairs: Sequence[TextPair], doubts_below: float = 0) -> list[Assessment]:
+        ordered = [(tgt, src) if self._english_is_second else (src, tgt) for src, tgt, _ in pairs]
         return [
-            Verdict(round(chance, 4), chance > self.threshold, "" if chance > self.threshold else _MISMATCH)
+            Assessment(
+                round(chance, 4), chance > self.threshold, "" if chance > self.threshold else _MISMATCH
+            )
             for chance in self._classifier.probabilities(ordered).tolist()
         ]

@@ -1,0 +1,82 @@
+"""A person's decisions: marks in a file of labels, and edits of the `keep` column that `score` wrote."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+from pathlib import Path
+
+from jodi.corpus.columns import ReadOptions
+from jodi.corpus.pairs import read_pairs
+from jodi.corpus.sources import Part, paths_of
+from jodi.errors import JodiError
+from jodi.filtering.corpus import Row
+from jodi.filtering.judging import MARKED_RIGHT, MARKED_WRONG, Judged, is_settled, unscored
+from jodi.scoring.verdicts import SCORE_STEPS, Assessment
+from jodi.text.keys import duplicate_hash
+
+_EDITED = "keep was edited"
+
+
+class Labels:
+    """Marks by the text of both sentences, in either order. A later mark replaces an earlier one."""
+
+    def __init__(self, parts: Sequence[Part]) -> None:
+        self._name = ", ".join(Path(path).name for path in paths_of(parts))
+        pairs = read_pairs(parts, ReadOptions(), Counter())
+        self._marks = {_key(pair.src, pair.tgt): bool(pair.label) for pair in pairs if pair.label is not None}
+        if not self._marks:
+            raise JodiError(
+                f"{self._name} marks no pair. It needs the two sentences and a column `label` with 1 or 0."
+            )
+
+    def applied(self, chunk: Judged) -> Judged:
+        return [(row, self._decided(row, assessment)) for row, assessment in chunk]
+
+    def _decided(self, row: Row, assessment: Assessment) -> Assessment:
+        mark = None if row.problem else self._marks.get(_key(row.src, row.tgt))
+        return assessment if mark is None else _marked(assessment, mark, f"in {self._name}")
+
+
+def with_stored_problems(chunk: list[Row]) -> list[Row]:
+    return [row if row.stored and not row.problem else row._replace(problem=_problem(row)) for row in chunk]
+
+
+def stored_assessments(chunk: Sequence[Row], threshold: float | None = None) -> Judged:
+    """What `score` wrote. A `keep` that disagrees with its reason, or with the file's `threshold`, is an edit."""
+    return [(row, unscored(row) if row.problem else _stored(row, threshold)) for row in chunk]
+
+
+def stored_threshold(judged: Iterable[Judged]) -> float:
+    """The threshold that explains the most of a file's decisions. Of several, the one nearest to the default."""
+    gains = [0] * (SCORE_STEPS + 1)
+    for chunk in judged:
+        for row, assessment in chunk:
+            if not is_settled(row, assessment):
+                gains[round(assessment.score * SCORE_STEPS)] += -1 if assessment.keep else 1
+    explained = list(accumulate(gains, initial=0))
+    best = max(range(len(explained)), key=lambda step: (explained[step], -abs(step - SCORE_STEPS // 2)))
+    return best / SCORE_STEPS
+
+
+def _problem(row: Row) -> str:
+    # The added cells have changed what a broken row looks like. `score` saw it as it was.
+    reason = row.stored[2] if row.stored else ""
+    return reason or row.problem or "malformed: no score from 0 to 1 with a keep of 1 or 0"
+
+
+def _stored(row: Row, threshold: float | None) -> Assessment:
+    assert row.stored
+    assessment = Assessment(*row.stored, getattr(row, "language", ""))
+    if is_settled(row, assessment):
+        return assessment
+    is_unexplained = not assessment.keep and not assessment.reason
+    defies_score = threshold is not None and assessment.keep != (round(assessment.score, 4) >= threshold)
+    return _marked(assessment, assessment.keep, _EDITED) if is_unexplained or defies_score else assessment
+
+
+def _marked(assessment: Assessment, keep: bool, detail: str) -> Assessment:
+    return assessment._replace(keep=keep, reason=f"{MARKED_RIGHT if keep else MARKED_WRONG}: {detail}")
+
+
+def _key(first: str, second: str) -> frozenset[int]:
+    return frozenset((duplicate_hash(first), duplicate_hash(second)))

@@ -1,0 +1,68 @@
+"""Keep only the best translation of each sentence."""
+
+from array import array
+from collections.abc import Iterable
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jodi.corpus.schema import name_hash
+from jodi.filtering.corpus import Corpus, Row
+from jodi.filtering.judging import SECOND_BEST, Judged, has_score, is_settled
+from jodi.filtering.sifting import place_named, place_number
+from jodi.scoring.verdicts import Assessment
+from jodi.text.keys import duplicate_hash
+
+# Above every score, so that a row which a person chose wins.
+_CHOSEN = 2.0
+
+
+class Rivals:
+    """Rows of one language are rivals if they share a sentence, on either side.
+
+    They are taken from the highest score down, and a row loses if an earlier one has taken one of its sentences.
+    So no sentence loses all of its translations to rows that are then dropped themselves.
+    """
+
+    def __init__(self, judged: Iterable[Judged], corpus: Corpus, *, only_kept: bool) -> None:
+        """Without `only_kept`, the rows that their scores reject take part too, as a cutoff may yet keep them."""
+        self._corpus, self._only_kept = corpus, only_kept
+        places, keys, scores = array("q"), array("Q"), array("f")
+        for row, assessment in chain.from_iterable(judged):
+            can_lose = self._can_lose(row, assessment)
+            if can_lose or (assessment.keep and has_score(row, assessment)):
+                language = name_hash(assessment.language)
+                places.append(place_number(row))
+                keys.extend((duplicate_hash(row.src) ^ language, duplicate_hash(row.tgt) ^ language))
+                scores.append(assessment.score if can_lose else _CHOSEN)
+        self._places = np.array(places)
+        self._winners = _winners(np.array(keys), np.array(scores))
+
+    def applied(self, chunk: Judged) -> Judged:
+        decided = list(chunk)
+        positions = [position for position, judged in enumerate(chunk) if self._can_lose(*judged)]
+        numbers = np.searchsorted(self._places, [place_number(chunk[position][0]) for position in positions])
+        for position, winner in zip(positions, self._winners[numbers].tolist(), strict=True):
+            if winner >= 0:
+                row, assessment = chunk[position]
+                better = f"{place_named(int(self._places[winner]), self._corpus)} is a better translation"
+                decided[position] = row, assessment._replace(keep=False, reason=f"{SECOND_BEST}: {better}")
+        return decided
+
+    def _can_lose(self, row: Row, assessment: Assessment) -> bool:
+        return (assessment.keep or not self._only_kept) and not is_settled(row, assessment)
+
+
+def _winners(keys: NDArray[np.uint64], scores: NDArray[np.float32]) -> NDArray[np.int64]:
+    """For each row, the one that beat it, or -1. `keys` has two sentences for each row."""
+    _, sentences, counts = np.unique(keys, return_inverse=True, return_counts=True)
+    sentences = sentences.reshape(-1, 2)
+    contested = np.flatnonzero((counts[sentences] > 1).any(axis=1))
+    takers, winners = np.full(len(counts), -1), np.full(len(scores), -1)
+    for row in contested[np.argsort(-scores[contested], kind="stable")]:
+        first, second = sentences[row]
+        winners[row] = takers[first] if takers[first] >= 0 else takers[second]
+        if winners[row] < 0:
+            takers[first] = takers[second] = row
+    return winners

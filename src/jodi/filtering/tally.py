@@ -1,0 +1,81 @@
+"""Build a summary chunk by chunk, in memory that does not grow with the corpus."""
+
+import heapq
+import random
+from collections import Counter
+
+from jodi.corpus.layout import encodable
+from jodi.filtering.corpus import Corpus, Row
+from jodi.filtering.judging import UNJUDGED, Judged, has_score, is_settled
+from jodi.filtering.summary import HISTOGRAM_BINS, Counts, ShownRow, Summary
+from jodi.scoring.verdicts import SCORE_STEPS, Assessment
+
+_NEAR_THRESHOLD = 15
+_FOR_EACH_REASON = 4
+_EXAMPLE_CHARACTERS = 600
+_STEPS_IN_BIN = SCORE_STEPS // HISTOGRAM_BINS
+
+
+class Tally:
+    def __init__(self, corpus: Corpus) -> None:
+        self.summary = Summary()
+        self._corpus = corpus
+        self._random = random.Random(0)
+
+    def add(self, chunk: Judged) -> None:
+        summary = self.summary
+        self._count(Counter((assessment.language, assessment.keep) for _, assessment in chunk))
+        kept: Judged = []
+        rejected: Judged = []
+        for judged in chunk:
+            row, assessment = judged
+            if assessment.reason:
+                self._add_reason(row, assessment)
+                if not has_score(row, assessment):
+                    continue
+            histogram = summary.kept_histogram if assessment.keep else summary.rejected_histogram
+            histogram[min(round(assessment.score * SCORE_STEPS) // _STEPS_IN_BIN, HISTOGRAM_BINS - 1)] += 1
+            if not is_settled(row, assessment):
+                (kept if assessment.keep else rejected).append(judged)
+        summary.lowest_kept = self._nearest(summary.lowest_kept, kept, 1)
+        summary.highest_rejected = self._nearest(summary.highest_rejected, rejected, -1)
+
+    def _count(self, decisions: Counter[tuple[str, bool]]) -> None:
+        for (language, keep), rows in decisions.items():
+            for counts in (self.summary, self.summary.languages.setdefault(language, Counts())):
+                counts.rows += rows
+                counts.kept += rows if keep else 0
+
+    def _add_reason(self, row: Row, assessment: Assessment) -> None:
+        summary = self.summary
+        category, _, detail = assessment.reason.partition(":")
+        if assessment.keep:
+            summary.exceptions[assessment.reason if category == UNJUDGED else category] += 1
+            return
+        summary.reasons[category] += 1
+        summary.languages[assessment.language].reasons[category] += 1
+        if category == "language":
+            summary.other_languages[detail.strip()] += 1
+        examples = summary.examples.setdefault(category, [])
+        # Reservoir sampling, so that the examples come from all over the corpus.
+        if len(examples) < _FOR_EACH_REASON:
+            examples.append(self._shown(row, assessment))
+        elif (slot := self._random.randrange(summary.reasons[category])) < _FOR_EACH_REASON:
+            del examples[slot]
+            examples.append(self._shown(row, assessment))
+
+    def _nearest(self, known: list[ShownRow], rows: Judged, sign: int) -> list[ShownRow]:
+        nearest = heapq.nsmallest(_NEAR_THRESHOLD, rows, key=lambda judged: sign * judged[1].score)
+        examples = known + [self._shown(*judged) for judged in nearest]
+        return sorted(examples, key=lambda example: sign * (example.score or 0))[:_NEAR_THRESHOLD]
+
+    def _shown(self, row: Row, assessment: Assessment) -> ShownRow:
+        texts = (row.src, row.tgt) if row.src or row.tgt else (row.record.raw.strip(), "")
+        src, tgt = (_shortened(text) for text in texts)
+        score = assessment.score if has_score(row, assessment) else None
+        return ShownRow(self._corpus.place(row.part, row.record.line), src, tgt, score, assessment.reason)
+
+
+def _shortened(text: str) -> str:
+    shown = encodable(text[:_EXAMPLE_CHARACTERS])
+    return f"{shown}…" if len(text) > _EXAMPLE_CHARACTERS else shown

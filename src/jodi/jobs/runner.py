@@ -1,0 +1,190 @@
+"""One streaming job: it reads an input in chunks, gets a model's answers, and can resume after a kill."""
+
+import logging
+import shutil
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, nullcontext, suppress
+from dataclasses import asdict
+from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from jodi.corpus.columns import ReadOptions
+from jodi.corpus.formats import STANDARD_INPUT
+from jodi.corpus.outputs import STANDARD_OUTPUT, check_outputs, is_stream, open_outputs, unfinished_folder
+from jodi.corpus.sources import Part, Source, paths_of, resolve
+from jodi.errors import JodiError
+from jodi.files import BusyError, fingerprint, fingerprint_code, fingerprint_files
+from jodi.filtering.corpus import Corpus, Row
+from jodi.jobs.journal import Journal, open_journal
+from jodi.jobs.pool import WorkerPool
+from jodi.progress import progress
+
+logger = logging.getLogger(__name__)
+
+Chunk = list[Row]
+
+# The same for any number of processes, so that the model sees the same batches and gives the same answers.
+CHUNK_ROWS = 1024
+_CHUNK_CHARACTERS = 1_000_000
+_HEAD_ROWS = 1000
+_HEAD_CHUNKS = 50
+
+
+class Job:
+    """Whatever can be wrong with the files is found on creation, before a model is loaded.
+
+    `streams` has one for each output. The files take their names when `stack` closes without an error.
+    `also_reads` are further files that no output may replace. With `rereads`, a pipe is first copied to disk.
+    """
+
+    def __init__(
+        self,
+        stack: ExitStack,
+        pool: WorkerPool[Any],
+        source: Source,
+        options: ReadOptions,
+        outputs: Sequence[Path],
+        *,
+        also_reads: Sequence[Path] = (),
+        rereads: bool = False,
+    ) -> None:
+        self._stack, self._pool, self._options = stack, pool, options
+        parts = resolve(source, options.language)
+        check_outputs(outputs, [*paths_of(parts), *also_reads])
+        if parts == [STANDARD_INPUT] and sys.stdin.isatty():
+            raise JodiError("No input was given. Name a file, or pipe rows in.")
+        self.name = "standard input" if parts == [STANDARD_INPUT] else name_of(source)
+        # The journal is opened first, so that it is removed only after the outputs are in place.
+        first_file = next((path for path in outputs if not is_stream(path)), None)
+        self._journal = self._open_journal(first_file) if first_file else None
+        self.streams = stack.enter_context(open_outputs(outputs))
+        if rereads:
+            parts = [self._on_disk(part) for part in parts]
+        self._inputs = paths_of(parts)
+        self.can_reread = all(map(_is_on_disk, self._inputs))
+        self.corpus = Corpus(parts, options)
+        self._total = self.corpus.estimate_rows()
+        self._first_pass: Iterator[Chunk] | None = None
+        self.head = self._read_head()
+
+    def chunks(self) -> Iterator[Chunk]:
+        """The input from its top. Only where `can_reread` may this be called again."""
+        chunks, self._first_pass = self._first_pass or chunked(self.corpus.rows()), None
+        return chunks
+
+    def counted(self, activity: str, chunks: Iterable[list[Any]]) -> Iterator[list[Any]]:
+        """Show the progress of one pass over the input."""
+        rows = 0
+        with progress(activity, self._total, "rows") as bar:
+            for chunk in chunks:
+                rows += len(chunk)
+                bar.update(len(chunk))
+                yield chunk
+        self._total = rows
+
+    def begin(self, model: str, settings: Any, restart: bool) -> None:
+        """Take up the progress of an earlier job with this input, `model` fingerprint and settings."""
+        identity = {
+            "input": fingerprint_files(self._inputs) if self.can_reread else "",
+            "model": model,
+            "settings": fingerprint(asdict(self._options), settings),
+            "version of Jodi": fingerprint_code(),
+        }
+        if self._journal is None and self.can_reread:
+            with suppress(BusyError):
+                self._journal = self._open_journal(STANDARD_OUTPUT, fingerprint(identity))
+        if self._journal is None:
+            self._journal = self._stack.enter_context(
+                open_journal(self._temporary_folder() / "unfinished", STANDARD_OUTPUT)
+            )
+        if self._journal.begin(identity, restart):
+            logger.info("Resuming an unfinished job. Its finished rows do not go to the model again.")
+
+    def answered(
+        self, chunks: Iterable[Chunk], examples_of: Callable[[Chunk], list[Any]]
+    ) -> Iterator[tuple[Chunk, list[Any]]]:
+        """Each chunk with the answers to its examples: from the journal as far as it goes, then from the model."""
+        journal = self._journal
+        assert journal, "begin comes first"
+        journal.rewind()
+        waiting: deque[tuple[Chunk, list[Any], list[Any] | None]] = deque()
+
+        def unanswered() -> Iterator[list[Any]]:
+            for chunk in chunks:
+                examples = examples_of(chunk)
+                recalled = journal.recall(examples) if examples else []
+                waiting.append((chunk, examples, recalled))
+                yield examples if recalled is None else []
+
+        for answers in self._pool.answers(unanswered()):
+            chunk, examples, recalled = waiting.popleft()
+            if recalled is None:
+                journal.record(examples, answers)
+            yield chunk, recalled or answers
+
+    def _read_head(self) -> list[Row]:
+        """The first rows that a model could take. They stay in the first pass."""
+        chunks, read = chunked(self.corpus.rows()), deque[Chunk]()
+        usable: list[Row] = []
+        for chunk in chunks:
+            read.append(chunk)
+            usable += [row for row in chunk if not row.problem]
+            if len(usable) >= _HEAD_ROWS or len(read) == _HEAD_CHUNKS:
+                break
+        if not read:
+            raise JodiError(f"{self.name} has no rows, so nothing was written.")
+        if not usable:
+            first = read[0][0]
+            extent = f"the first {sum(map(len, read)):,} rows" if len(read) == _HEAD_CHUNKS else "any row"
+            raise JodiError(
+                f"Found no sentence pair in {extent} of {self.name} "
+                f"({self.corpus.place(first.part, first.record.line)}: {first.problem}), so nothing was written.\n"
+                "Check its format, and --src-column and --tgt-column."
+            )
+        self._first_pass = chain((read.popleft() for _ in range(len(read))), chunks)
+        return usable
+
+    def _open_journal(self, output: Path, identity: str = "") -> Journal:
+        return self._stack.enter_context(open_journal(unfinished_folder(output, identity), output))
+
+    def _on_disk(self, part: Part) -> Part:
+        if not isinstance(part, Path) or _is_on_disk(part):
+            return part
+        is_standard = part == STANDARD_INPUT
+        copy = self._temporary_folder() / ("standard input" if is_standard else part.name)
+        with (
+            nullcontext(sys.stdin.buffer) if is_standard else part.open("rb") as pipe,
+            copy.open("wb") as file,
+        ):
+            shutil.copyfileobj(pipe, file)
+        return copy
+
+    def _temporary_folder(self) -> Path:
+        return Path(self._stack.enter_context(TemporaryDirectory(prefix="jodi-")))
+
+
+def chunked(rows: Iterable[Row]) -> Iterator[Chunk]:
+    chunk, characters = [], 0
+    for row in rows:
+        chunk.append(row)
+        characters += len(row.record.raw) or len(row.src) + len(row.tgt)
+        if len(chunk) == CHUNK_ROWS or characters > _CHUNK_CHARACTERS:
+            yield chunk
+            chunk, characters = [], 0
+    if chunk:
+        yield chunk
+
+
+def _is_on_disk(path: Path) -> bool:
+    return path != STANDARD_INPUT and path.is_file()
+
+
+def name_of(source: Source) -> str:
+    """Without its folders, since a report may be passed around."""
+    if isinstance(source, str | Path):
+        return Path(source).absolute().name
+    return f"{source.src.name} and {source.tgt.name}"
