@@ -74,8 +74,9 @@ class Scoring:
             language=language,
             checks=self.checks,
             threshold=self.threshold,
-            **{name: value for name, value in (("fast", self.fast), ("allow", self.allow)) if value},
-            **({} if self.unjudged == "error" else {"unjudged": self.unjudged}),
+            fast=self.fast,
+            allow=self.allow,
+            unjudged=self.unjudged,
         )
 
 
