@@ -16,8 +16,8 @@ from jodi.corpus.splits import distinct_rows, sample_rows
 from jodi.corpus.store import PairStore
 from jodi.encoding.sentences import MINILM
 from jodi.languages import HINDI
+from jodi.runtime.fast.linear import frozen_linear
 from jodi.runtime.hardware import choose_device, choose_precision, describe, inference_precision
-from jodi.runtime.linear import frozen_linear
 from jodi.runtime.pretrained import load_pretrained, load_tokenizer
 from jodi.scoring.builtin import builtin_folder
 from jodi.tasks.pairs.classifier import LABELS

@@ -2,11 +2,12 @@ import pytest
 import torch
 from transformers import AutoModelForSequenceClassification
 
-from jodi.runtime import hardware, linear
+from jodi.runtime import hardware
 from jodi.runtime.batching import pad
-from jodi.runtime.dropout import dropped
+from jodi.runtime.fast import linear
+from jodi.runtime.fast.dropout import dropped
+from jodi.runtime.fast.packed import packed_for_training
 from jodi.runtime.inference import FastModel
-from jodi.runtime.packed import PackedForward
 from support import NO_DROPOUT, tiny_config
 
 LENGTHS = (9, 4, 17, 4, 4, 30, 9, 2)
@@ -37,7 +38,7 @@ def test_packed_training_has_the_stock_gradients(model_type, onednn, monkeypatch
         return torch.autograd.grad(loss, list(model.parameters()))
 
     stock = gradients()
-    model.base_model.forward = PackedForward(model.base_model, "fp32", frozen=False, first_token_only=True)
+    model.base_model.forward = packed_for_training(model.base_model, "fp32", first_token_only=True)
     torch.testing.assert_close(gradients(), stock, atol=1e-5, rtol=1e-4)
 
 
@@ -85,12 +86,12 @@ def test_batches_shrink_when_memory_runs_out():
 
 def test_cheap_dropout_has_the_rate_and_scale_of_torchs():
     torch.manual_seed(0)
-    dropout, ones = torch.nn.Dropout(0.2), torch.ones(500, 401)
+    dropout, ones = 0.2, torch.ones(500, 401)
     kept = dropped(ones, dropout)
     assert kept.unique().tolist() == [0, 1.25]
     assert float((kept == 0).float().mean()) == pytest.approx(0.2, abs=0.004)
     assert not torch.equal(kept, dropped(ones, dropout))
-    assert dropped(ones, dropout.eval()) is ones
+    assert dropped(ones, 0) is ones
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from jodi.runtime.packed_t5 import PackedT5Forward
+from jodi.runtime.fast.packed_t5 import PackedT5Forward
 from task_support import tiny_seq2seq
 
 

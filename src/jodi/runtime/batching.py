@@ -1,9 +1,62 @@
 """Batches that hold little padding."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from jodi.runtime.hardware import to_device
+
+Lengths = NDArray[np.int64]
+TokenRows = Sequence[Sequence[int] | NDArray[Any]]
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Rows' token states after `layer` layers, end to end. `lengths` is on the host, so no method waits for a GPU."""
+
+    states: Tensor
+    lengths: Lengths
+    layer: int
+    # As (token, layer, width), from an encoder that cannot stop between layers.
+    all_layers: Tensor | None = None
+
+    def select(self, rows: Sequence[int] | NDArray[np.integer[Any]]) -> "Batch":
+        """These rows, in this order."""
+        numbers = np.asarray(rows, np.int64)
+        lengths = self.lengths[numbers]
+        moves = self.lengths.cumsum()[numbers] - lengths.cumsum()
+        tokens = self._on_device(np.arange(lengths.sum()) + np.repeat(moves, lengths))
+        all_layers = None if self.all_layers is None else self.all_layers.index_select(0, tokens)
+        return Batch(self.states.index_select(0, tokens), lengths, self.layer, all_layers)
+
+    def padded(self) -> tuple[Tensor, Tensor]:
+        """States as (row, place, width), and which places hold a token. The others hold copies of a token."""
+        places, is_token = padded_places(self.lengths)
+        states = self.states.index_select(0, self._on_device(places.ravel()))
+        return states.view(*places.shape, self.states.shape[1]), self._on_device(is_token)
+
+    def _on_device(self, values: NDArray[Any]) -> Tensor:
+        return to_device(torch.from_numpy(values), self.states.device)
+
+
+def padded_places(lengths: Lengths, multiple: int = 1) -> tuple[Lengths, NDArray[np.bool_]]:
+    """For each place of a padded batch: which token it holds, and whether that is its own or a filler."""
+    columns = np.arange(-(-lengths.max(initial=0) // multiple) * multiple)
+    starts = lengths.cumsum() - lengths
+    return starts[:, None] + np.minimum(columns, lengths[:, None] - 1), columns < lengths[:, None]
+
+
+def probe_rows(vocabulary_size: int) -> list[list[int]]:
+    """A fixed, small batch for a speed-up to check itself on. The lowest ids are special tokens."""
+    random = np.random.default_rng(0)
+    return [
+        random.integers(min(5, vocabulary_size - 1), vocabulary_size, size).tolist() for size in (3, 3, 8)
+    ]
 
 
 def batches_by_length(lengths: Sequence[int], max_tokens: int = 2048) -> Iterator[list[int]]:
@@ -18,7 +71,7 @@ def batches_by_length(lengths: Sequence[int], max_tokens: int = 2048) -> Iterato
         yield batch
 
 
-def pad(rows: Mapping[str, Sequence[Sequence[int]]], pad_id: int) -> dict[str, torch.Tensor]:
+def pad(rows: Mapping[str, TokenRows], pad_id: int) -> dict[str, Tensor]:
     """Model inputs, padded on the right to the longest row, with their attention mask."""
     lengths = np.array([len(ids) for ids in rows["input_ids"]])
     filled = np.arange(lengths.max()) < lengths[:, None]

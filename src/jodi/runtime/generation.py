@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import torch
 from torch import Tensor, nn
 from transformers import DynamicCache, EncoderDecoderCache, LogitsProcessorList
 
-from jodi.runtime.hardware import autocast, keep_freed_memory
-from jodi.runtime.linear import Linear, frozen_linear
+from jodi.runtime.fast.linear import Linear, frozen_linear
+from jodi.runtime.hardware import running_model
 
 
 class _BeamCache(EncoderDecoderCache):
@@ -25,15 +24,13 @@ class FastGenerator:
         self.model, self.precision = model, precision
         self._linears: dict[Any, Linear] = {}
         if model.device.type == "cpu":
-            keep_freed_memory(however_large=True)
             layers = (layer for layer in model.modules() if type(layer) is nn.Linear)
-            self._linears = {layer: frozen_linear([layer], precision) for layer in layers}
+            self._linears = {layer: frozen_linear(layer.weight, layer.bias, precision) for layer in layers}
 
     def generate(self, inputs: dict[str, Tensor], max_length: int, processor: Any) -> Tensor:
         device = self.model.device
         with (
-            torch.inference_mode(),
-            autocast(device, "fp32" if self._linears else self.precision),
+            running_model(device, "fp32" if self._linears else self.precision),
             self._swapped(),
         ):
             return self.model.generate(

@@ -1,18 +1,19 @@
 """Choose the device, precision and thread count for this machine."""
 
-import ctypes
 import os
 import platform
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import torch
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from jodi.errors import JodiError
 
-_DTYPES = {"bf16": torch.bfloat16, "fp16": torch.float16}
+FLOAT_TYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
 
 
 def choose_device(use_cpu: bool = False) -> torch.device:
@@ -67,19 +68,29 @@ def prefers_onednn(precision: str) -> bool:
     return _cpu_field("vendor_id") == "AuthenticAMD"
 
 
-def keep_freed_memory(*, however_large: bool = False) -> None:
-    """By default glibc hands each large tensor back to the kernel, and faults the next one in page by page."""
-    if platform.libc_ver()[0] == "glibc":
-        trim_threshold, mmap_threshold, most_mappings = -1, -3, -4
-        mallopt = ctypes.CDLL(None).mallopt
-        mallopt(mmap_threshold, 32 << 20)
-        mallopt(trim_threshold, (1 << 31) - 1)
-        if however_large:
-            mallopt(most_mappings, 0)
+def has_int8_instructions() -> bool:
+    return _cpu_has("avx512_vnni", "avx_vnni")
 
 
-def autocast(device: torch.device, precision: str) -> AbstractContextManager[object]:
-    return torch.autocast(device.type, dtype=_DTYPES.get(precision), enabled=precision in _DTYPES)
+@contextmanager
+def without_cudnn_attention() -> Iterator[None]:
+    """cuDNN makes a new plan for each shape of batch, which costs more than the batch."""
+    with sdpa_kernel([SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]):
+        yield
+
+
+@contextmanager
+def running_model(device: torch.device, precision: str) -> Iterator[None]:
+    """Inference, with autocast to `precision` if that is one of the 16-bit floats."""
+    dtype = FLOAT_TYPES[precision] if precision in {"bf16", "fp16"} else None
+    autocast = torch.autocast(device.type, dtype=dtype, enabled=dtype is not None)
+    with torch.inference_mode(), autocast, without_cudnn_attention():
+        yield
+
+
+def to_device(values: torch.Tensor, device: torch.device) -> torch.Tensor:
+    """From pinned memory, so that the host need not wait for the GPU's queue."""
+    return values.pin_memory().to(device, non_blocking=True) if device.type == "cuda" else values.to(device)
 
 
 def use_all_cores() -> None:

@@ -1,15 +1,14 @@
 """Run a trained model on the fastest path that the device has."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from copy import copy
 from typing import Any, TypeVar
 
 import torch
 from torch import Tensor
 
 from jodi.runtime.batching import batches_by_length, pad
-from jodi.runtime.hardware import autocast, inference_precision, keep_freed_memory
-from jodi.runtime.packed import PackedForward, can_pack
+from jodi.runtime.fast.packed import packed_for_inference, with_forward
+from jodi.runtime.hardware import float_precision, inference_precision, running_model
 
 T = TypeVar("T")
 Encoded = Mapping[str, Sequence[Sequence[int]]]
@@ -22,15 +21,11 @@ class FastModel:
         self.model, self.pad_id, self.device = model, pad_id, model.device
         self.precision = inference_precision(self.device, precision)
         self.max_tokens = 1024 if self.device.type == "cpu" else 65536
-        self._packed = None
-        if self.device.type == "cpu" and can_pack(model.base_model):
-            keep_freed_memory()
-            self._packed = PackedForward(
-                model.base_model, self.precision, frozen=True, first_token_only=classifier
-            )
-            self.model = _with_encoder_forward(model, self._packed)
-        elif self.precision == "int8":
-            self.precision = "fp32"
+        self._packed = packed_for_inference(model.base_model, self.precision, classifier)
+        if self._packed:
+            self.model = with_forward(model, self._packed)
+        else:
+            self.precision = float_precision(self.device, precision)
 
     def logits(self, encoded: Encoded) -> Tensor:
         batches = list(self._batches(encoded, self._logits))
@@ -71,10 +66,7 @@ class FastModel:
             rows = {name: [column[position] for position in positions] for name, column in encoded.items()}
             inputs = {name: values.to(self.device) for name, values in pad(rows, self.pad_id).items()}
             try:
-                with (
-                    torch.inference_mode(),
-                    autocast(self.device, "fp32" if self._packed else self.precision),
-                ):
+                with running_model(self.device, "fp32" if self._packed else self.precision):
                     result = run(inputs)
             except torch.OutOfMemoryError:
                 if len(positions) == 1:
@@ -83,16 +75,3 @@ class FastModel:
                 waiting += [positions[::2], positions[1::2]]
                 continue
             yield positions, result
-
-
-def _with_encoder_forward(model: Any, forward: PackedForward) -> Any:
-    """A shallow copy of the model, with the same weights and another encoder pass."""
-    encoder = copy(model.base_model)
-    encoder.forward = forward
-    if model.base_model is model:
-        return encoder
-    twin = copy(model)
-    # A forward pass that training left on the instance is bound to the original.
-    twin.__dict__.pop("forward", None)
-    twin._modules = {**model._modules, model.base_model_prefix: encoder}
-    return twin

@@ -25,9 +25,8 @@ from transformers import (
 
 from jodi.errors import JodiError
 from jodi.progress import progress
-from jodi.runtime.hardware import keep_freed_memory
-from jodi.runtime.packed import PackedForward, can_pack
-from jodi.runtime.packed_t5 import PackedT5Forward, can_pack_t5
+from jodi.runtime.fast.packed import packed_for_training
+from jodi.runtime.fast.packed_t5 import PackedT5Forward, can_pack_t5
 from jodi.runtime.processes import rank, world_size
 from jodi.tasks.examples import IGNORED
 from jodi.training.checkpoints import (
@@ -92,11 +91,8 @@ def _packed(model: Any, device: torch.device, precision: str, recipe: Recipe) ->
     whole = model.get_base_model() if hasattr(model, "peft_config") else model
     encoder = whole.base_model
     if device.type == "cpu":
-        keep_freed_memory(however_large=recipe.task != "pairs")
-        if can_pack(encoder):
-            encoder.forward = PackedForward(
-                encoder, precision, frozen=False, first_token_only=recipe.task != "tagging"
-            )
+        if forward := packed_for_training(encoder, precision, recipe.task != "tagging"):
+            encoder.forward = forward
         elif can_pack_t5(whole):
             whole.forward = PackedT5Forward(whole, precision)
     yield

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import torch
 from torch import Tensor
 
-from jodi.runtime.linear import product_with
+from jodi.runtime.fast.linear import product_with
 
 CSLS_NEIGHBOURS = 10
 _BLOCK_CELLS = {"cpu": 1 << 22}

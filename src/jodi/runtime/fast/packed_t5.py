@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 from transformers.modeling_outputs import Seq2SeqLMOutput
 
-from jodi.runtime.dropout import dropped
-from jodi.runtime.linear import trainable_linear
+from jodi.runtime.fast.dropout import dropped
+from jodi.runtime.fast.linear import trainable_linear
 
 # oneDNN builds kernels for each number of rows that it meets, so that number is rounded up.
 _ROW_STEP = 32
@@ -60,19 +60,21 @@ class PackedT5Forward:
             torch.ones(length, length, dtype=torch.bool).tril() if memory else layout.mask[:, None, None]
         )
         bias = stack.block[0].layer[0].SelfAttention.compute_bias(length, length) + _blocking(visible)
-        states = dropped(stack.embed_tokens(layout.packed(ids)), stack.dropout)
+        states = dropped(stack.embed_tokens(layout.packed(ids)), stack.dropout.p)
         for block in stack.block:
             own, *cross, feed = block.layer
             normed = self._narrowed(own.layer_norm(states))
             states = states + dropped(
-                self._attend(own.SelfAttention, normed, layout, normed, layout, bias), own.dropout
+                self._attend(own.SelfAttention, normed, layout, normed, layout, bias), own.dropout.p
             )
             if memory:
                 normed, hidden = cross[0].layer_norm(states), _blocking(memory[1].mask[:, None, None])
                 attended = self._attend(cross[0].EncDecAttention, normed, layout, *memory, hidden)
-                states = states + dropped(attended, cross[0].dropout)
-            states = states + dropped(self._feed(feed.DenseReluDense, feed.layer_norm(states)), feed.dropout)
-        return self._narrowed(dropped(stack.final_layer_norm(states), stack.dropout))
+                states = states + dropped(attended, cross[0].dropout.p)
+            states = states + dropped(
+                self._feed(feed.DenseReluDense, feed.layer_norm(states)), feed.dropout.p
+            )
+        return self._narrowed(dropped(stack.final_layer_norm(states), stack.dropout.p))
 
     def _attend(
         self, layer: Any, asking: Tensor, own: _Layout, asked: Tensor, other: _Layout, bias: Tensor
@@ -80,7 +82,7 @@ class PackedT5Forward:
         query = own.by_head(self._linear(layer.q, asking), layer.n_heads)
         key, value = (other.by_head(self._linear(each, asked), layer.n_heads) for each in (layer.k, layer.v))
         weights = self._narrowed((query @ key.transpose(2, 3) + bias).softmax(-1))
-        context = dropped(weights, nn.Dropout(layer.dropout)) @ value
+        context = dropped(weights, layer.dropout) @ value
         return self._linear(layer.o, own.packed(context.transpose(1, 2).flatten(2)))
 
     def _feed(self, layer: Any, states: Tensor) -> Tensor:
@@ -88,7 +90,7 @@ class PackedT5Forward:
             wide = layer.act(self._linear(layer.wi, states))
         else:
             wide = layer.act(self._linear(layer.wi_0, states)) * self._linear(layer.wi_1, states)
-        return self._linear(layer.wo, dropped(wide, layer.dropout))
+        return self._linear(layer.wo, dropped(wide, layer.dropout.p))
 
     def _linear(self, layer: Any, inputs: Tensor) -> Tensor:
         return trainable_linear(layer, self.precision)(inputs)
