@@ -78,10 +78,9 @@ class Stopwatch(TrainerCallback):
 def train_jodi(workload: Workload, work: Path) -> Result:
     from unittest.mock import patch
 
-    from jodi.tasks.examples import collator
+    from jodi.tasks.pairs.task import Pairs
     from jodi.training import loop
     from jodi.training.model import starting_model
-    from jodi.training.pair_data import PairData
     from jodi.training.recipe import load_recipe
 
     tokenizer, everything, batches = training_examples(workload)
@@ -95,9 +94,19 @@ def train_jodi(workload: Workload, work: Path) -> Result:
         patch.object(loop.LengthGroupedBatches, "steps", len(order)),
         patch.object(loop, "_Progress", lambda: stopwatch),
     ):
-        model = starting_model(workload["classifier"], recipe, PairData.head)
+        task = Pairs({})
+        model = starting_model(task, workload["classifier"], recipe, tokenizer)
         folder = work / f"checkpoints-{time.time_ns()}"
-        loop.fit(model, examples, collator(tokenizer), recipe, folder, device, choose_precision(device))
+        loop.fit(
+            model,
+            examples,
+            task.collator(tokenizer),
+            recipe,
+            folder,
+            device,
+            choose_precision(device),
+            head=task.head,
+        )
     return stopwatch.result(workload, batches, choose_precision(device))
 
 
@@ -152,7 +161,7 @@ def timed_scores(score: Callable[[list[Any]], Any], workload: Workload, name: st
 
 
 def score_jodi(workload: Workload, _: Path, *, name: str) -> Result:
-    from jodi.tasks.pairs.metrics import catch_rates
+    from jodi.catch_rates import catch_rates
 
     scorer = jodi.Scorer(workload["classifier" if name == "mBERT" else "scorer"], language="Hindi")
     precision = inference_precision(choose_device())

@@ -15,13 +15,15 @@ from jodi.corpus.sources import SAMPLE
 
 def prepare_examples(corpus: str) -> None:
     from jodi.corpus.store import PairStore
-    from jodi.runtime.pretrained import load_tokenizer
-    from jodi.training.pair_data import PairData
+    from jodi.tasks.data import SplitCorpus
+    from jodi.tasks.pairs.task import Pairs
+    from jodi.training.examples import tokenized_examples
     from jodi.training.recipe import load_recipe
 
     recipe = load_recipe("mbert", data=corpus)
-    data = PairData(PairStore.open([corpus], recipe.read_options), recipe, None)
-    data.tokenized("train", load_tokenizer(recipe.model))
+    data = SplitCorpus(PairStore.open([corpus], recipe.read_options), recipe)
+    task = Pairs.for_data(data)
+    tokenized_examples(task, data, "train", task.build_tokenizer(recipe.model, data))
 
 
 def main() -> None:

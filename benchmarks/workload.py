@@ -16,14 +16,15 @@ from jodi.corpus.splits import distinct_rows, sample_rows
 from jodi.corpus.store import PairStore
 from jodi.encoding.sentences import MINILM
 from jodi.languages import HINDI
+from jodi.runs.run import load_model
 from jodi.runtime.fast.linear import frozen_linear
 from jodi.runtime.hardware import choose_device, choose_precision, describe, inference_precision
 from jodi.runtime.pretrained import load_pretrained, load_tokenizer
 from jodi.scoring.builtin import builtin_folder
 from jodi.tasks.pairs.classifier import LABELS
+from jodi.tasks.pairs.languages import CorpusLanguages
 from jodi.tasks.pairs.negatives import ExampleMaker
 from jodi.training.recipe import load_recipe
-from jodi.training.run import load_model
 
 _MINILM_SIZES = {"hidden_size": 384, "intermediate_size": 1536, "vocab_size": 250_037}
 
@@ -32,8 +33,8 @@ def prepare(work: Path) -> dict[str, Any]:
     settings = json.loads((work / "settings.json").read_text())
     store = PairStore.open(settings["data"], ReadOptions())
     rows = sample_rows(store.keys, distinct_rows(store.keys), 20_000, 0)
-    maker = ExampleMaker(store, rows, 0, HINDI)
-    examples = maker.all_examples()
+    maker = ExampleMaker(store, rows, 0, CorpusLanguages(store))
+    examples = list(maker.examples())
     true = [example for example in examples if example.label]
     true = [true[place] for place in np.random.default_rng(0).permutation(len(true))]
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from jodi.document import Number
+
 _MARKUP = re.compile(r"[\\`*\[\]|~$]|(?<!\w)_|_(?!\w)|^[#=]|(?<=\w):(?=//)|(?<=www)\.|@")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
@@ -12,5 +14,9 @@ def escape(text: object) -> str:
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    lines = [map(escape, header), ["---"] * len(header), *(map(escape, row) for row in rows)]
+    lines = [map(escape, header), ["---"] * len(header), *(map(_cell, row) for row in rows)]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+
+def _cell(value: object) -> str:
+    return f"**{escape(value)}**" if isinstance(value, Number) and value.is_best else escape(value)

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from jodi.cli.main import COMMANDS, main
-from jodi.training.recipe import Recipe, recipe_names
+from jodi.training.recipe import all_keys, recipe_names
 from loopback_hub import TOKEN, LoopbackHub
 from support import ROOT, program, record_of, run_command, sample_pairs
 
@@ -72,8 +72,7 @@ assert not {{"torch", "transformers", "evaluate", "datasets"}} & set(sys.modules
 """
     shown = run_command(sys.executable, "-c", script).stdout
     assert all(
-        f"--{key}".replace("_", "-") in shown
-        for key in Recipe.model_fields.keys() - {"published", "data_origin"}
+        f"--{key}".replace("_", "-") in shown for key in all_keys().keys() - {"published", "data_origin"}
     )
 
 

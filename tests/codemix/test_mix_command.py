@@ -39,7 +39,10 @@ def run(tmp_path, monkeypatch):
     """A stand-in for `runs/pos`, in the working folder."""
     monkeypatch.chdir(tmp_path)
     (tmp_path / "runs/pos").mkdir(parents=True)
-    run = SimpleNamespace(task="tagging", predictor=ListTagger())
+    run = SimpleNamespace(
+        task=SimpleNamespace(name="tagging", head=SimpleNamespace(labels=ListTagger.labels)),
+        predictor=ListTagger(),
+    )
     monkeypatch.setattr("jodi.codemix.tagger.load_model", lambda name: run)
     return run
 
@@ -121,7 +124,7 @@ def test_a_missing_tagger_names_the_command_that_makes_it(tmp_path, monkeypatch)
 
 
 def test_other_runs_are_refused(run):
-    run.predictor.labels = ("lang1", "lang2")
+    run.task.head.labels = ("lang1", "lang2")
     with pytest.raises(jodi.JodiError, match="no NOUN or ADJ tag"):
         jodi.mix("in.tsv")
     run.task = "pairs"

@@ -25,7 +25,9 @@ def _stand_in_run(monkeypatch: pytest.MonkeyPatch) -> None:
         return np.array([0.5 if "bad" in english else 0.500001 for english, _ in pairs])
 
     run = SimpleNamespace(
-        classifier=SimpleNamespace(probabilities=probabilities), fingerprint="stand-in", task="pairs"
+        pair_judge=SimpleNamespace(predict=lambda pairs: probabilities(pairs).tolist()),
+        fingerprint="stand-in",
+        task=SimpleNamespace(judges_pairs=True),
     )
     monkeypatch.setattr("jodi.prediction.predict.load_model", lambda name: run)
 
@@ -48,11 +50,11 @@ def test_labelled_rows_in_hindi_english_order_from_a_pipe(
 
 
 def test_a_real_run_labels_two_files(tiny_run: Path) -> None:
-    from jodi.training.run import load_model
+    from jodi.runs.run import load_model
 
     pairs = [tuple(row.split("\t")) for row in (GOOD, BAD, ALSO_GOOD)]
     english, hindi = ("\n".join(side) for side in zip(*pairs, strict=True))
     jodi.predict(tiny_run, written(Path("a.en"), english), written(Path("a.hi"), hindi), output=OUT)
-    chances = load_model(tiny_run).classifier.probabilities(pairs)
+    chances = load_model(tiny_run).predictor.predict(pairs)
     labels = ["translation" if chance > 0.5 else "mismatch" for chance in chances]
     assert [line.split("\t")[2] for line in text_of(OUT).splitlines()] == labels

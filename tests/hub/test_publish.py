@@ -8,7 +8,7 @@ from transformers import pipeline
 
 import jodi
 from jodi.cli.main import main
-from jodi.training.run import load_model
+from jodi.runs.run import load_model
 from loopback_hub import DROP, DROP_AFTER, TOKEN, Repo
 from support import record_of, sample_pairs
 
@@ -70,7 +70,7 @@ def test_the_plain_pipeline_gives_the_same_answers(hub, train_tiny, tmp_path, lo
     answers = pipeline("text-classification", model=REPO)(
         [{"text": a, "text_pair": b} for a, b in pairs], truncation=True
     )
-    expected = load_model(run).classifier.probabilities(pairs)
+    expected = load_model(run).predictor.predict(pairs)
     assert [answer["label"] for answer in answers] == [
         "translation" if p > 0.5 else "mismatch" for p in expected
     ]

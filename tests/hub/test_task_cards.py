@@ -4,8 +4,8 @@ import pytest
 from huggingface_hub import ModelCard
 
 import jodi
-from jodi.corpus.items import Item
-from jodi.training.run import load_model
+from jodi.runs.run import load_model
+from jodi.tasks.example import Example
 from support import record_of
 from task_support import opinions, posts, write_task_data
 
@@ -41,7 +41,7 @@ def test_the_card_s_example_gives_jodi_s_answer(
             [["train", "kal", "late", "hai"]]
         )[0]
     elif task == "classification":
-        assert printed[0][0]["label"] == predictor.answers([Item("train aaj phir late hai")])[0]
+        assert printed[0][0]["label"] == predictor.predict([Example("train aaj phir late hai")])[0]
     else:
         # The tiny model never stops, and Jodi cuts it off sooner.
         assert printed[0].split()[:3] == predictor.translate(["train kal late hai"])[0].split()[:3]

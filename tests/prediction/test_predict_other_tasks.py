@@ -5,7 +5,7 @@ import pytest
 
 import jodi
 from jodi.cli.main import main
-from jodi.training.run import load_model
+from jodi.runs.run import load_model
 from task_support import ENGLISH, HINDI
 
 

@@ -8,10 +8,12 @@ import pytest
 from sklearn.metrics import accuracy_score, f1_score, log_loss, roc_auc_score
 
 import jodi
-from jodi.corpus.pairs import read_pairs
-from jodi.report import compare, significance, systems
-from jodi.report.exam import SEEN
-from jodi.training.run import load_model
+from jodi.corpus.pairs import Pair, read_pairs
+from jodi.report.significance import bootstrap, interval
+from jodi.runs.run import load_model
+from jodi.tasks.pairs.baselines import PairBaselines
+from jodi.tasks.pairs.evaluation import PairEvaluation, mcnemar
+from jodi.tasks.pairs.metrics import pair_tally
 from support import record_of, sample_pairs, write_pairs
 
 HOSTILE = ("=1+1 <script>alert(1)</script> | [link](http://x.invalid) *bold*", "<img src=x> यह सिर्फ़ पाठ है।")
@@ -24,9 +26,9 @@ def quick(monkeypatch):
     def unavailable(*_):
         raise jodi.JodiError("No network.")
 
-    monkeypatch.setattr(systems, "_cosine", unavailable)
-    monkeypatch.setattr(systems, "_built_in", unavailable)
-    monkeypatch.setattr(compare, "embedding_views", lambda *_: ([], []))
+    monkeypatch.setattr(PairBaselines, "cosine", unavailable)
+    monkeypatch.setattr(PairBaselines, "built_in", unavailable)
+    monkeypatch.setattr("jodi.tasks.pairs.evaluation.embedding_views", lambda *_: ([], []))
     monkeypatch.setattr("matplotlib.figure.Figure.savefig", lambda *_, **__: None)
 
 
@@ -57,6 +59,7 @@ def test_a_whole_report(tiny_run, reseeded_run, tmp_path):
         {"mean": np.mean(accuracies), "sd": np.std(accuracies, ddof=1)}
     )
 
+    assert (tmp_path / "figures/roc.pdf").read_bytes().startswith(b"%PDF")
     page = lxml.html.parse(tmp_path / "report.html")
     assert [source[:22] for source in page.xpath("//@src")] == ["data:image/png;base64,"] * 6
     assert not page.xpath("//script | //link")
@@ -66,9 +69,8 @@ def test_a_whole_report(tiny_run, reseeded_run, tmp_path):
 
 
 def test_figures_match_the_model_and_users_text_stays_text(quick, tiny_run, tmp_path):
-    classifier = load_model(tiny_run).classifier
     pairs = [HOSTILE, *sample_pairs()[300:307]]
-    scores = classifier.probabilities(pairs)
+    scores = np.array(load_model(tiny_run).predictor.predict(pairs))
     labels = [int(scores[0] < 0.5), 1, 0, 1, 0, 1, 1, 0]
     data = write_pairs(
         tmp_path / "test.tsv",
@@ -87,6 +89,24 @@ def test_figures_match_the_model_and_users_text_stays_text(quick, tiny_run, tmp_
     assert r"&lt;script&gt;alert(1)&lt;/script&gt; \| \[link\](http\://x.invalid) \*bold\*" in markdown
     assert "MiniLM cosine was not run. No network." in markdown
 
+    with (tmp_path / "predictions.csv").open(encoding="utf-8-sig", newline="") as stream:
+        predictions = list(csv.DictReader(stream))
+    assert [float(row["tiny"]) for row in predictions] == pytest.approx(scores, abs=1e-4)
+    assert predictions[0]["src"] == f"'{HOSTILE[0]}"
+    assert f"{metrics['accuracy']:.4f}" in (tmp_path / "results.tex").read_text(encoding="utf-8")
+    assert summary["command"] == f"jodi evaluate {tiny_run} --data {data}"
+
+
+def test_the_report_opens_by_saying_that_a_baseline_wins(quick, tiny_run, unseen_corpus, tmp_path):
+    run = shutil.copytree(tiny_run, tmp_path / "50%_of_{it}")
+    jodi.evaluate(run, unseen_corpus, output_dir=tmp_path)
+    page = lxml.html.parse(tmp_path / "report.html")
+    verdict, as_filter = (paragraph.text_content() for paragraph in page.xpath("//p")[:2])
+    assert verdict.startswith("50%_of_{it} is beaten by the strongest baseline, “Length ratio”.")
+    assert "do not support cleaning a corpus" in as_filter
+    assert any(cell.text_content().endswith(" of 40") for cell in page.xpath("//td[@style]"))
+    assert r"50\%\_of\_\{it\} & " in (tmp_path / "results.tex").read_text(encoding="utf-8")
+
 
 def test_sentences_that_a_run_was_trained_on_are_left_out(quick, tiny_run, tmp_path):
     held_out = {line[0] for line in read_pairs([tiny_run / "test.parquet"])}
@@ -94,7 +114,11 @@ def test_sentences_that_a_run_was_trained_on_are_left_out(quick, tiny_run, tmp_p
     overlapping = [(trained[0][0].upper(), "कुछ और।"), ("Something else.", trained[1][1]), trained[2]]
     data = write_pairs(tmp_path / "test.tsv", overlapping + sample_pairs()[300:310])
     about = jodi.evaluate(tiny_run, data, output_dir=tmp_path)["data"]
-    assert (about["dropped"], about["examples"], about["overlap_not_checked"]) == ({SEEN: 3}, 20, [])
+    assert (about["dropped"], about["examples"], about["overlap_not_checked"]) == (
+        {PairEvaluation.seen_reason: 3},
+        20,
+        [],
+    )
     with pytest.raises(jodi.JodiError, match="no run was trained on"):
         jodi.evaluate(tiny_run, write_pairs(data, trained), output_dir=tmp_path)
 
@@ -112,24 +136,25 @@ def test_a_bare_model_needs_data_and_its_overlap_is_unchecked(
 
 
 def test_without_data_the_runs_common_held_out_split_is_used(quick, train_tiny, tiny_run, tmp_path):
-    own = by_name(jodi.evaluate(tiny_run, output_dir=tmp_path))["tiny"]["metrics"]
-    assert own["loss"] == pytest.approx(record_of(tiny_run)["results"]["test"]["loss"], abs=1e-4)
+    recorded = by_name(jodi.evaluate(tiny_run, output_dir=tmp_path))["tiny"]["metrics"]
+    assert recorded["loss"] == pytest.approx(record_of(tiny_run)["results"]["test"]["loss"], abs=1e-4)
     smaller = train_tiny(tmp_path / "smaller", max_rows=60, max_steps=1)
     assert jodi.evaluate([tiny_run, smaller], output_dir=tmp_path)["data"]["examples"] == 12
-    with pytest.raises(jodi.JodiError, match=r"no held-out split in common.*--data"):
-        jodi.evaluate(
-            [tiny_run, train_tiny(tmp_path / "resplit", split_seed=5, max_steps=1)], output_dir=tmp_path
-        )
+    apart = jodi.evaluate(
+        [tiny_run, train_tiny(tmp_path / "resplit", split_seed=5, max_steps=1)], output_dir=tmp_path
+    )
+    assert [group["systems"][0]["name"] for group in (apart, *apart["other_groups"])] == ["tiny", "resplit"]
+    assert (tmp_path / "group-2-predictions.csv").exists()
 
 
 def test_folds_give_a_mean_and_spread(quick, train_tiny, tiny_run, unseen_corpus, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     folds = train_tiny(tmp_path / "runs/folded", folds=3, max_steps=2)
-    own = [record_of(folds / f"fold-{number}")["results"]["test"]["loss"] for number in (1, 2, 3)]
+    recorded = [record_of(folds / f"fold-{number}")["results"]["test"]["loss"] for number in (1, 2, 3)]
     summary = jodi.evaluate()
     assert summary["data"]["examples"] == 240
     assert summary["spreads"][0]["metrics"]["loss"] == pytest.approx(
-        {"mean": np.mean(own), "sd": np.std(own, ddof=1)}, abs=1e-4
+        {"mean": np.mean(recorded), "sd": np.std(recorded, ddof=1)}, abs=1e-4
     )
     assert jodi.evaluate(data=unseen_corpus)["spreads"][0]["count"] == 3
     assert jodi.evaluate([folds, tiny_run])["data"]["examples"] == 24
@@ -148,8 +173,7 @@ def test_resampled_metrics_agree_with_scikit_learn():
     random = np.random.default_rng(0)
     labels, weights = random.integers(2, size=200), random.integers(4, size=200)
     scores = (0.05 + 0.2 * labels + 0.7 * random.random(200)).round(1).clip(0.1, 0.9)
-    ranks, losses = np.unique(scores, return_inverse=True)[1], -np.log(np.where(labels, scores, 1 - scores))
-    metrics = significance._weighted_metrics(weights, labels, scores >= 0.5, ranks, losses)
+    metrics = pair_tally([Pair("", "", label) for label in labels], scores).weighted(weights)
     for name, metric, answers in (
         ("auc", roc_auc_score, scores),
         ("f1", f1_score, scores >= 0.5),
@@ -160,10 +184,9 @@ def test_resampled_metrics_agree_with_scikit_learn():
 
 def test_the_interval_has_the_binomial_width_and_mcnemar_the_exact_value():
     labels, right = np.arange(400) % 2, np.arange(400) < 320
-    interval = significance.bootstrap_intervals(
-        labels, np.where(labels == right, 0.9, 0.1), 0.5, np.arange(400)
-    )["accuracy"]
-    assert interval == pytest.approx([0.8 - 0.039, 0.8 + 0.039], abs=0.006)
+    examples = [Pair(str(place), "", label) for place, label in enumerate(labels)]
+    draws = bootstrap(pair_tally(examples, np.where(labels == right, 0.9, 0.1)))
+    assert interval(draws["accuracy"]) == pytest.approx([0.8 - 0.039, 0.8 + 0.039], abs=0.006)
     first = np.arange(12) < 9
-    assert significance.mcnemar(first, np.arange(12) == 10)["p_value"] == pytest.approx(22 / 1024)
-    assert significance.mcnemar(first, first)["p_value"] == 1
+    assert mcnemar(first, np.arange(12) == 10)["p_value"] == pytest.approx(22 / 1024)
+    assert mcnemar(first, first)["p_value"] == 1

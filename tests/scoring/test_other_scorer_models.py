@@ -88,12 +88,12 @@ def test_a_pair_model_refuses_another_language(tiny_model: Path) -> None:
 def test_a_pair_model_sees_all_of_a_long_pair(tiny_model: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     seen: list[tuple[str, str]] = []
 
-    def probabilities(self: PairClassifier, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
+    def predict(self: PairClassifier, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
         assert all(len(self.tokenizer(*pair)["input_ids"]) <= self.max_length for pair in pairs)
         seen.extend(pairs)
         return np.array([0.1 if "Stray" in english else 0.9 for english, _ in pairs])
 
-    monkeypatch.setattr(PairClassifier, "probabilities", probabilities)
+    monkeypatch.setattr(PairClassifier, "predict", predict)
     english, hindi = (" ".join(side) for side in zip(*PAIRS[:20], strict=True))
     [verdict] = Scorer(tiny_model, checks=False).score([(f"{english} Stray.", hindi)])
     assert verdict == (0.1, False, "mismatch")

@@ -3,18 +3,19 @@ import zlib
 
 import numpy as np
 import pytest
+from huggingface_hub import ModelCard
 from sklearn.svm import LinearSVC
 from transformers import pipeline
 
 import jodi
 from jodi import JodiError
-from jodi.corpus.items import Item
-from jodi.tasks.blend import BLEND_FILE, best_shares
+from jodi.runs.run import load_model
 from jodi.tasks.classification.features import inverse_frequencies, text_features
-from jodi.tasks.linear import fitted_svm
+from jodi.tasks.data import read_examples
+from jodi.tasks.example import Example
+from jodi.tasks.labelling.blend import BLEND_FILE, best_shares
+from jodi.tasks.labelling.linear import fitted_svm
 from jodi.tasks.tagging.features import word_features
-from jodi.training.item_data import read_items
-from jodi.training.run import load_model
 from support import record_of, write_pairs
 from task_support import opinions, write_task_data
 
@@ -35,14 +36,18 @@ def test_a_published_blend_answers_as_it_was_measured(hub, blended, task):
     card = jodi.publish(blended[task], "asha/blend").card
     assert f"Its encoder alone, as in transformers | {results['encoder_alone']['accuracy']:.4f}" in card
 
-    items = read_items(blended[task] / "test.parquet")
+    # The card's usage example runs on transformers.
+    indexed = {result.metric_type: result.metric_value for result in ModelCard(card).data.eval_results}
+    assert indexed["accuracy"] == round(results["encoder_alone"]["accuracy"], 4)
+
+    items = read_examples(blended[task] / "test.parquet", Example)
     for run in map(load_model, (blended[task], "asha/blend")):
-        figures = run.own_task.tally(items, run.predictor.answers(items)).figures()
+        figures = run.task.tally(items, run.predictor.predict(items)).metrics()
         assert figures["accuracy"] == results["test"]["accuracy"]
 
 
 def test_transformers_runs_the_encoder_alone(blended):
-    run, items = blended["classification"], read_items(blended["classification"] / "test.parquet")
+    run, items = blended["classification"], read_examples(blended["classification"] / "test.parquet", Example)
     answers = pipeline("text-classification", model=str(run / "model"))([item.text for item in items])
     right = [answer["label"] == item.answer for answer, item in zip(answers, items, strict=True)]
     assert np.mean(right) == pytest.approx(record_of(run)["results"]["encoder_alone"]["accuracy"])
@@ -66,8 +71,8 @@ def test_a_blend_reads_the_second_text_of_a_pair(train_task, tmp_path):
     rows = [(f"post {number}", text, label) for number, (text, label) in enumerate(opinions(100))]
     data = write_pairs(tmp_path / "pairs.tsv", rows, ("text", "text_pair", "label"))
     run = train_task("classification", tmp_path / "run", data=data, max_steps=1, blend_linear=True)
-    items = [Item(text="post", text_pair=f"{word} hai") for word in ("good", "bad")]
-    assert load_model(run).predictor.answers(items) == ["positive", "negative"]
+    items = [Example(text="post", text_pair=f"{word} hai") for word in ("good", "bad")]
+    assert load_model(run).predictor.predict(items) == ["positive", "negative"]
 
 
 def test_a_second_stage_does_not_inherit_the_blend(train_task, blended, tmp_path):
@@ -80,10 +85,10 @@ def test_a_lost_or_damaged_linear_model_is_never_skipped(blended, tmp_path):
     run = shutil.copytree(blended["classification"], tmp_path / "run")
     (run / "model" / BLEND_FILE).write_bytes(b"cut short")
     with pytest.raises(JodiError, match="lost or damaged"):
-        load_model(run).predictor.answers([])
+        load_model(run).predictor.predict([])
     (run / "model" / BLEND_FILE).unlink()
     with pytest.raises(JodiError, match="lost or damaged"):
-        load_model(run).predictor.answers([])
+        load_model(run).predictor.predict([])
     with pytest.raises(JodiError, match=f"lost its {BLEND_FILE}"):
         jodi.publish(run, "asha/blend", dry_run=True)
 
@@ -110,7 +115,10 @@ def test_a_linear_model_answers_as_scikit_learn_does(names):
 
 
 def test_features_stay_as_saved_blends_know_them():
-    items = [Item(text="Bahut accha, yaar yaar!", text_pair="बहुत अच्छा।"), Item(text="accha", text_pair="ok")]
+    items = [
+        Example(text="Bahut accha, yaar yaar!", text_pair="बहुत अच्छा।"),
+        Example(text="accha", text_pair="ok"),
+    ]
     for features, checksum in (
         (word_features([["Kal", "OFFICE", "में", ":)"]]), 1348491306),
         (text_features(items, inverse_frequencies(items)), 2935319980),

@@ -5,12 +5,12 @@ from hypothesis import strategies as st
 from sacrebleu import BLEU, CHRF
 from sklearn.metrics import accuracy_score, f1_score
 
-from jodi.corpus.items import Item
-from jodi.tasks.labels import by_label, label_set
+from jodi.tasks.example import Example
+from jodi.tasks.labelling.labels import by_label, label_set
 from jodi.tasks.tagging.entities import entities, marks_entities
 from jodi.tasks.tagging.task import Tagging
 from jodi.tasks.tagging.windows import windows_of
-from jodi.tasks.translation.masks import without_masks
+from jodi.tasks.translation.evaluation import without_masks
 from jodi.tasks.translation.metrics import TranslationScorer
 from support import tiny_tokenizer
 
@@ -20,18 +20,18 @@ _label = st.sampled_from(["en", "hi", "ne", "other"])
 
 @given(st.lists(st.lists(st.tuples(_label, _label), min_size=1, max_size=5), min_size=1, max_size=8))
 def test_label_figures_are_scikit_learn_s(sentences):
-    items = [Item("", " ".join(true for true, _ in rows)) for rows in sentences]
+    items = [Example("", " ".join(true for true, _ in rows)) for rows in sentences]
     answers = [" ".join(given.upper() for _, given in rows) for rows in sentences]
     true, answered = zip(*(row for rows in sentences for row in rows), strict=True)
-    assert Tagging({"labels": ["en", "hi"]}).tally(items, answers).figures() == pytest.approx(
+    assert Tagging({"labels": ["en", "hi"]}).tally(items, answers).metrics() == pytest.approx(
         {
             "accuracy": accuracy_score(true, answered),
             "macro_f1": f1_score(true, answered, average="macro"),
             "weighted_f1": f1_score(true, answered, average="weighted"),
         }
     )
-    own = {label: row["f1"] for label, row in by_label(true, answered).items()}
-    assert list(own.values()) == pytest.approx(f1_score(true, answered, labels=list(own), average=None))
+    f1s = {label: row["f1"] for label, row in by_label(true, answered).items()}
+    assert list(f1s.values()) == pytest.approx(f1_score(true, answered, labels=list(f1s), average=None))
 
 
 def test_labels_take_their_commonest_spelling():
@@ -55,7 +55,7 @@ def test_entities(tags, expected):
 
 def test_half_an_entity_is_a_miss():
     task = Tagging({"labels": ["B-PER", "I-PER", "O"]})
-    figures = task.tally([Item("", "B-PER I-PER O B-PER O")], ["B-PER O O B-PER B-PER"]).figures()
+    figures = task.tally([Example("", "B-PER I-PER O B-PER O")], ["B-PER O O B-PER B-PER"]).metrics()
     assert (figures["entity_precision"], figures["entity_recall"]) == (pytest.approx(1 / 3), 0.5)
     assert (task.headline, figures["entity_f1"], figures["accuracy"]) == ("entity_f1", 0.4, 0.6)
     assert not marks_entities(["E", "H", "U"]) and not marks_entities(["NOUN", "INTJ", "O"])
@@ -79,20 +79,20 @@ def test_translation_figures_are_sacrebleu_s(tiny_similarity):
     references = ["The train is late today, my friend.", "I like strong tea.", "Where are you going now?"]
     given = ["the train is late , friend", "I like strong tea.", ""]
     tally = TranslationScorer().tally(references, given)
-    figures = tally.figures()
+    figures = tally.metrics()
     for name, order in (("bleu", 4), ("bleu_1", 1), ("bleu_2", 2), ("bleu_3", 3)):
         metric = BLEU(lowercase=True, max_ngram_order=order)
         assert figures[name] == pytest.approx(metric.corpus_score(given, [references]).score)
     assert figures["chrf"] == pytest.approx(CHRF(lowercase=True).corpus_score(given, [references]).score)
     cosines = np.vecdot(tiny_similarity.embed(references), tiny_similarity.embed(given))
     assert figures["similarity"] == pytest.approx(cosines.mean(), abs=1e-3)
-    assert tally.figures(np.array([0, 2, 0])) == pytest.approx(
+    assert tally.weighted(np.array([0, 2, 0])) == pytest.approx(
         dict.fromkeys(figures, 100) | {"similarity": 1}, abs=1e-3
     )
 
 
 def test_the_danda_is_a_token_of_its_own(tiny_similarity):
-    assert TranslationScorer().tally(["आज ट्रेन देर से है।"], ["आज ट्रेन देर से है ।"]).figures()[
+    assert TranslationScorer().tally(["आज ट्रेन देर से है।"], ["आज ट्रेन देर से है ।"]).metrics()[
         "bleu"
     ] == pytest.approx(100)
 

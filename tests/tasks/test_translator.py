@@ -2,8 +2,8 @@ import pytest
 import torch
 from transformers import AutoTokenizer
 
-from jodi.corpus.items import Item
 from jodi.runtime.generation import FastGenerator
+from jodi.tasks.example import Example
 from jodi.tasks.translation.loops import LoopGuard
 from jodi.tasks.translation.restoring import restored
 from jodi.tasks.translation.task import Translation
@@ -35,7 +35,7 @@ def test_a_loop_is_stopped_unless_the_source_has_it():
 
 
 def test_a_target_without_words_is_not_trained_on(tokenizer):
-    items = [Item("kal hai", ")"), Item(":)", ":)"), Item("kal", "today")]
+    items = [Example("kal hai", ")"), Example(":)", ":)"), Example("kal", "today")]
     assert len(Translation({}).encode(items, tokenizer)["labels"]) == 2
 
 

@@ -8,9 +8,9 @@ from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 import jodi
 from jodi import JodiError
+from jodi.runs.run import load_model
 from jodi.training.checkpoints import Schedule
 from jodi.training.recipe import load_recipe
-from jodi.training.run import load_model
 from loopback_hub import Repo
 from support import (
     ROOT,
@@ -43,7 +43,7 @@ def test_a_translator_learns(task_runs):
     ]
     assert losses[-1] < losses[0] * 0.8
     run = load_model(task_runs["translation"])
-    assert run.languages == {"source_language": "Hinglish", "target_language": "English"}
+    assert run.task.languages == ("Hinglish", "English")
     assert run.predictor.translate(["@user movie accha hai"])[0].count("@user the") == 1
 
 
@@ -129,8 +129,8 @@ def test_english_to_hindi_with_a_multilingual_model(train_task, tiny_translators
     run = load_model(
         train_task("translation", tmp_path / "run", f"hinglish-{kind}", **settings, learning_rate=2e-2)
     )
-    assert run.languages == {"source_language": "English", "target_language": "Hindi"}
-    losses = [entry["eval_loss"] for entry in run.record["history"] if "eval_loss" in entry]
+    assert run.task.languages == ("English", "Hindi")
+    losses = [entry["eval_loss"] for entry in run.record.history if "eval_loss" in entry]
     assert losses[-1] < losses[0]
 
     tokenizer, model = (

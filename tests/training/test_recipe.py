@@ -53,6 +53,15 @@ def test_a_file_extends_a_recipe_and_overrides_win(tmp_path):
     )
 
 
+def test_every_unknown_key_is_named_and_trainer_s_own_are_told_from_typos():
+    with pytest.raises(JodiError) as refusal:
+        load_recipe("mbert", learning_rat=1, save_total_limit=2, blend_linear=True, batch_size=0)
+    typo, real, foreign, invalid = str(refusal.value).splitlines()[1:]
+    assert "learning_rat. Did you mean learning_rate?" in typo
+    assert "save_total_limit. It is a real TrainingArguments key" in real
+    assert "for tagging and classification" in foreign and "batch_size" in invalid
+
+
 def test_published_figures_belong_to_the_published_model():
     assert load_recipe("mbert", data="mine.tsv").published["accuracy"] == 0.9849
     assert load_recipe("mbert", model="someone/else").published is None

@@ -3,12 +3,12 @@ import subprocess
 import time
 
 import pytest
-from filelock import FileLock
 
 from jodi import JodiError
+from jodi.files import locked
+from jodi.runs.run import load_model
 from jodi.training import loop
 from jodi.training.checkpoints import Schedule, complete_checkpoints
-from jodi.training.run import load_model
 from support import TINY, flags, killed_at, largest_difference, program, record_of, weights_of
 
 
@@ -28,7 +28,7 @@ def validations(run):
         (Schedule, "on_evaluate", 1),
         (loop._Trainer, "_save_optimizer_and_scheduler", 4),
         (Schedule, "on_save", 9),
-        (shutil, "rmtree", 3),
+        (shutil, "rmtree", 2),
         (loop._Trainer, "_finalize_training", 1),
     ],
 )
@@ -37,7 +37,7 @@ def test_killed_at_any_moment_a_run_resumes_to_the_same_weights(
 ):
     with killed_at(owner, name, call):
         train_tiny(tmp_path, save_steps=1)
-    assert len(list(tmp_path.glob("checkpoints/*"))) <= 3
+    assert len(list(tmp_path.glob("checkpoints/checkpoint-*"))) <= 4
     with pytest.raises(JodiError, match="not finished"):
         load_model(tmp_path)
     train_tiny(tmp_path, save_steps=1)
@@ -131,5 +131,5 @@ def test_a_folder_that_is_in_use_or_not_a_run_is_left_alone(train_tiny, tmp_path
     (tmp_path / "model").mkdir()
     with pytest.raises(JodiError, match="not a run folder"):
         train_tiny(tmp_path, overwrite=True)
-    with FileLock(tmp_path / "busy/.lock"), pytest.raises(JodiError, match="Another process"):
+    with locked(tmp_path / "busy/.lock"), pytest.raises(JodiError, match="Another process"):
         train_tiny(tmp_path / "busy")

@@ -10,10 +10,11 @@ from transformers import AutoModel, AutoModelForSequenceClassification
 
 from jodi import JodiError
 from jodi.corpus.pairs import read_pairs
-from jodi.tasks.pairs.metrics import choose_threshold, measure
+from jodi.runs.run import load_model
+from jodi.tasks.pairs.measuring import measure
+from jodi.tasks.pairs.metrics import choose_threshold
 from jodi.text.keys import sentence_hash
 from jodi.training import loop
-from jodi.training.run import load_model
 from jodi.training.sampler import LengthGroupedBatches
 from support import (
     NO_DROPOUT,
@@ -50,15 +51,15 @@ def test_a_run_folder_holds_a_plain_model_and_its_record(tiny_run):
 
 def test_the_threshold_comes_from_validation_and_the_results_from_unseen_pairs(tiny_run):
     run, scored = load_model(tiny_run), {}
-    run.classifier.precision = "fp32"
+    run.predictor.precision = "fp32"
     for part in ("validation", "test"):
         pairs = list(read_pairs([tiny_run / f"{part}.parquet"]))
-        scored[part] = [pair.label for pair in pairs], run.classifier.probabilities(pairs)
+        scored[part] = [pair.label for pair in pairs], run.predictor.predict(pairs)
         assert {sentence_hash(side) in run.seen() for pair in pairs for side in pair[:2]} == {
             part == "validation"
         }
     assert run.threshold == pytest.approx(choose_threshold(*scored["validation"]))
-    assert run.record["results"]["test"] == pytest.approx(measure(*scored["test"]) | {"examples": 24})
+    assert run.record.results["test"] == pytest.approx(measure(*scored["test"]))
 
 
 def test_a_model_learns_a_learnable_task(train_tiny, tmp_path):

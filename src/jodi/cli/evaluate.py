@@ -4,7 +4,8 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from jodi.training.recipe import Recipe
+from jodi.document import number
+from jodi.training.recipe import all_keys
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "target_language",
         "skip_broken_rows",
     ):
-        field = Recipe.model_fields[key]
+        field = all_keys()[key]
         action = "store_true" if field.annotation is bool else "store"
         parser.add_argument(f"--{key}".replace("_", "-"), action=action, help=field.description)
 
@@ -49,14 +50,11 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _show(group: dict[str, Any]) -> None:
-    systems = group["systems"]
-    names = {"accuracy": "accuracy", "f1": "F1", "auc": "AUC"}
-    names = names if group["task"] == "pairs" else {key: key for key in systems[0]["metrics"]}
-    width = max(len(system["name"]) for system in systems)
-    widths = {key: max(6 if group["task"] == "pairs" else 7, len(name)) + 2 for key, name in names.items()}
-    print(" " * width + "".join(f"{name:>{widths[key]}}" for key, name in names.items()))
-    for system in systems:
-        print(
-            f"{system['name']:{width}}"
-            + "".join(f"{system['metrics'][key]:{widths[key]}.4f}" for key in names)
-        )
+    table = [["", *group["systems"][0]["metrics"]]]
+    table += [
+        [system["name"], *(number(value).text for value in system["metrics"].values())]
+        for system in group["systems"]
+    ]
+    first, *widths = (max(map(len, column)) for column in zip(*table, strict=True))
+    for name, *cells in table:
+        print(name.ljust(first), *map(str.rjust, cells, widths), sep="  ")

@@ -4,7 +4,8 @@ import argparse
 import os
 from typing import Any, Literal, get_args, get_origin
 
-from jodi.training.recipe import Recipe, load_recipe, nearest_key, recipe_names
+from jodi.tasks.registry import task_names
+from jodi.training.recipe import all_keys, explain_key, load_recipe, recipe_names
 
 _HIDDEN: dict[str, Any] = {"help": argparse.SUPPRESS, "default": argparse.SUPPRESS}
 
@@ -15,11 +16,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--recipe", required=True, metavar="NAME|FILE", help=f"{', '.join(recipe_names())}, or a YAML file"
     )
     keys = parser.add_argument_group("recipe keys, where a flag wins over the recipe")
-    for key, field in Recipe.model_fields.items():
+    for key, field in all_keys().items():
         settings: dict[str, Any] = {"metavar": "VALUE"}
         if key in ("published", "data_origin"):
             continue
-        if field.annotation is bool:
+        if key == "task":
+            settings = {"choices": task_names()}
+        elif field.annotation is bool:
             settings = {"const": True, "nargs": "?", "metavar": "true|false"}
             keys.add_argument(f"--no-{key}".replace("_", "-"), dest=key, action="store_false", **_HIDDEN)
         elif get_origin(field.annotation) in (list, dict):
@@ -34,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def nearest_flag(flag: str) -> str:
-    return nearest_key(flag.lstrip("-").replace("-", "_")).replace("mean ", "mean --").replace("_", "-")
+    return explain_key(flag.lstrip("-").replace("-", "_")).replace("mean ", "mean --").replace("_", "-")
 
 
 def run(args: argparse.Namespace) -> None:

@@ -1,14 +1,14 @@
 """Parts of speech for the words that the aligner knows, from a `pos` run."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 import regex
 
 from jodi.corpus.sources import FileName
 from jodi.errors import JodiError
+from jodi.runs.run import RUNS, load_model
 from jodi.scoring.analysis import Side
-from jodi.training.run import RUNS, load_model
 
 DEFAULT_TAGGER = RUNS / "pos"
 SWITCHED_TAGS = ("NOUN", "ADJ")
@@ -17,6 +17,7 @@ _CLITIC = regex.compile(r"(?i)(?<=.)(?:n['’]t|['’](?:s|m|d|re|ve|ll))$")
 _PUNCTUATION = regex.compile(r"([^\s\p{C}])\1*")
 
 
+@runtime_checkable
 class Tagger(Protocol):
     def tag(self, sentences: Sequence[Sequence[str]]) -> list[list[str]]: ...
 
@@ -30,11 +31,12 @@ def load_tagger(name: FileName | None) -> Tagger:
     chosen = str(DEFAULT_TAGGER if name is None else name)
     run = load_model(chosen)
     fix = f"Give --tagger a part-of-speech run, which this makes:\n  {_TRAIN}"
-    if run.task != "tagging":
-        raise JodiError(f"{chosen} is not a tagger: its task is {run.task}. {fix}")
-    if missing := [tag for tag in SWITCHED_TAGS if tag not in run.predictor.labels]:
+    tagger = run.predictor
+    if not isinstance(tagger, Tagger):
+        raise JodiError(f"{chosen} is not a tagger: its task is {run.task.name}. {fix}")
+    if missing := [tag for tag in SWITCHED_TAGS if tag not in run.task.head.labels]:
         raise JodiError(f"{chosen} has no {' or '.join(missing)} tag. {fix}")
-    return run.predictor
+    return tagger
 
 
 def tag_sides(tagger: Tagger, sides: Sequence[Side]) -> list[list[str]]:

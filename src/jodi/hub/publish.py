@@ -13,7 +13,7 @@ from huggingface_hub.utils import validate_repo_id  # type: ignore[attr-defined]
 from jodi.errors import JodiError
 from jodi.hub.card import model_card
 from jodi.hub.files import publishable_files
-from jodi.training.run import load_model
+from jodi.runs.run import load_model
 
 logger = logging.getLogger(__name__)
 
@@ -44,8 +44,8 @@ def publish(run: str | Path, repo_id: str, *, public: bool = False, dry_run: boo
     found = load_model(run)
     if found.record is None:
         raise JodiError(f"{run} is not a run folder. The model card is written from a run's run.json.")
-    card = model_card(found.record, repo_id)
-    files = publishable_files(Path(found.model), "blend" in found.record) | {"README.md": card.encode()}
+    card = model_card(found.task, found.record, repo_id)
+    files = publishable_files(Path(found.model), found.task.extra_files) | {"README.md": card.encode()}
     sizes = {
         name: len(file) if isinstance(file, bytes) else file.stat().st_size for name, file in files.items()
     }

@@ -24,8 +24,8 @@ from jodi.corpus.texts import input_columns, open_texts
 from jodi.corpus.writers import check_formats, writing
 from jodi.errors import JodiError
 from jodi.progress import progress
+from jodi.runs.run import Run
 from jodi.runtime.hardware import use_all_cores
-from jodi.training.run import Run
 
 logger = logging.getLogger(__name__)
 
@@ -42,9 +42,11 @@ class _Unit(NamedTuple):
 
 def predict_items(run: Run, source: Source, options: ReadOptions, output: Path) -> int:
     if int(os.environ.get("WORLD_SIZE", 1)) > 1:
-        raise JodiError(f"A {run.task} model predicts in one process. Run jodi predict without a launcher.")
+        raise JodiError(
+            f"A {run.task.name} model predicts in one process. Run jodi predict without a launcher."
+        )
     use_all_cores()
-    parts = resolve(source, options.language, run.own_task.reader.suffixes)
+    parts = resolve(source, options.language, run.task.schema.suffixes)
     check_formats([output])
     check_outputs([output], paths_of(parts))
     first = _opened(parts[0], options, run)
@@ -55,17 +57,17 @@ def predict_items(run: Run, source: Source, options: ReadOptions, output: Path) 
             )
     columns = [word_column(first, options)] if first.format == CONLL else _columns(first, options, run)
     tables = chain([first], (_opened(part, options, run) for part in parts[1:]))
-    units = (unit for table in tables for unit in _units(table, columns, run.task, table is not first))
+    units = (unit for table in tables for unit in _units(table, columns, run.task.name, table is not first))
 
     answered, unread = 0, []
     with (
         open_outputs([output]) as streams,
-        _writer(first, columns, output, streams, _ADDED[run.task]) as writer,
+        _writer(first, columns, output, streams, _ADDED[run.task.name]) as writer,
         progress("Predicting", None, "rows") as bar,
     ):
         for chunk in _chunks(units):
             items = [unit.item for unit in chunk if unit.item]
-            answers = iter(run.predictor.answers(items))
+            answers = iter(run.predictor.predict(items))
             for records, item in chunk:
                 _write(writer, records, next(answers) if item else "", first.format == CONLL)
                 unread += [record.line for record in records if record.problem]
@@ -83,7 +85,7 @@ def predict_items(run: Run, source: Source, options: ReadOptions, output: Path) 
 def _opened(part: Part, options: ReadOptions, run: Run) -> Table:
     if isinstance(part, AlignedFiles):
         return open_aligned(part.src, part.tgt)
-    return open_texts(part, options, may_be_conll=run.task == "tagging")
+    return open_texts(part, options, may_be_conll=run.task.name == "tagging")
 
 
 def _shape(table: Table) -> tuple[object, ...]:
@@ -93,9 +95,11 @@ def _shape(table: Table) -> tuple[object, ...]:
 
 def _columns(table: Table, options: ReadOptions, run: Run) -> list[int]:
     count = (
-        {True: 2, False: 1, None: None}[run.about.get("text_pairs")] if run.task == "classification" else 1
+        {True: 2, False: 1, None: None}[run.metadata.get("text_pairs")]
+        if run.task.name == "classification"
+        else 1
     )
-    return input_columns(table, options, run.task, count)
+    return input_columns(table, options, run.task.name, count)
 
 
 def _units(table: Table, columns: list[int], task: str, follows_another: bool) -> Iterator[_Unit]:

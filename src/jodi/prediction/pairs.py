@@ -10,9 +10,9 @@ from jodi.filtering.destinations import Destination, labelled_rows
 from jodi.filtering.job import run_request
 from jodi.filtering.request import Request, Scoring
 from jodi.filtering.summary import Summary
+from jodi.runs.run import Run
 from jodi.scoring.verdicts import Assessment, TextPair
 from jodi.text.scripts import dominant_script
-from jodi.training.run import Run
 
 logger = logging.getLogger(__name__)
 
@@ -46,7 +46,7 @@ class _Labeller:
     screen = list
 
     def __init__(self, run: Run) -> None:
-        self._classifier = run.classifier
+        self._classifier = run.pair_judge
         self.fingerprint = f"labels:{run.fingerprint}"
         self._english_is_second = False
 
@@ -63,5 +63,5 @@ class _Labeller:
             Assessment(
                 round(chance, 4), chance > self.threshold, "" if chance > self.threshold else _MISMATCH
             )
-            for chance in self._classifier.probabilities(ordered).tolist()
+            for chance in self._classifier.predict(ordered)
         ]

@@ -1,53 +1,67 @@
-"""What the report says of pair models, section by section."""
+"""What the report says of one group of runs, section by section. The task adds sections of its own."""
 
 from collections.abc import Iterator
-from statistics import mean
 from typing import Any
 
-from jodi.corpus.splits import Rows
 from jodi.corpus.store import describe_dropped
-from jodi.report import plots
-from jodi.report.document import Block, Heading, Number, Paragraph, Picture, Table, number
-from jodi.report.embeddings import View
+from jodi.document import Block, Heading, Number, Paragraph, Spreadsheet, Table, best_marked, number
 from jodi.report.significance import RESAMPLES
-from jodi.report.spreads import spread_table
-from jodi.report.systems import System
 from jodi.report.training import training_section
-from jodi.tasks.pairs.metrics import METRIC_NAMES
+from jodi.tasks.evaluation import Evaluation, Summary, System
+from jodi.tasks.tally import Metric
 
-Summary = dict[str, Any]
+_LEVEL = 0.05
 
 
-def sections(summary: Summary, systems: list[System], labels: Rows, views: list[View]) -> list[Block]:
-    runs = [system for system in summary["systems"] if system["role"] == "run"]
+def sections(summary: Summary, systems: list[System], evaluation: Evaluation[Any]) -> list[Block]:
+    runs = summary["systems"][: len(evaluation.runs)]
+    metrics = {key: evaluation.task.metrics[key] for key in runs[0]["metrics"]}
+    headline = metrics[summary["headline"]]
     return [
-        *_opening(summary, runs),
-        *_results(summary),
-        *_differences(summary),
-        *_noise(summary),
-        *training_section(runs),
-        *_published([run for run in runs if run.get("training", {}).get("published")]),
-        *_errors(summary, runs, systems, labels),
-        *_embeddings(summary, views),
+        Paragraph(_conclusion(summary, runs, headline), is_lead=True),
+        *evaluation.conclusion(summary),
+        *_test(summary["data"], evaluation),
+        *_results(summary, metrics, evaluation),
+        *_differences(summary, headline),
+        *_spreads(summary["spreads"], metrics),
+        *evaluation.results(summary),
+        *_conditions(summary, metrics, evaluation),
+        *training_section(summary["task"], runs),
+        *evaluation.analysis(summary, systems),
+        _predictions(systems, evaluation),
     ]
 
 
-def _opening(summary: Summary, runs: list[Summary]) -> Iterator[Block]:
-    data, best = summary["data"], max(runs, key=lambda run: run["metrics"]["accuracy"])
-    source = ", ".join(data["sources"]) or f"the held-out split of the run{'s' * (len(runs) > 1)}"
-    false = "shuffled pairs" if data["false_pairs_are_shuffled"] else "false pairs"
-    low, high = best["intervals"]["accuracy"]
+def _conclusion(summary: Summary, runs: list[Summary], metric: Metric) -> str:
+    key, layout = summary["headline"], metric.layout
+    best = max(runs, key=lambda run: metric.merit(run["metrics"][key]))
+    low, high = best["intervals"][key]
+    name = f"The best run, {best['name']}," if len(runs) > 1 else best["name"]
+    score = f"{best['metrics'][key]:{layout}} (95% interval {low:{layout}} to {high:{layout}})"
+    others = {system["name"]: system for system in summary["systems"][len(runs) :]}
+    for test in summary["differences"]:
+        if test["first"] == best["name"] and test["second"] in others:
+            rival = f"the strongest baseline, “{test['second']}”"
+            lead, is_clear = metric.merit(test["difference"]), test["p_value"] < _LEVEL
+            verdict = (
+                f"{'beats' if lead > 0 else 'is beaten by'} {rival}"
+                if is_clear
+                else f"{'leads' if lead > 0 else 'trails'} {rival}, but by no more than chance could"
+                if lead
+                else f"only ties with {rival}"
+            )
+            against = others[test["second"]]["metrics"][key]
+            return f"{name} {verdict}. {metric.title} is {score}, against {against:{layout}}."
+    return f"{name} scores {score} in {metric.title}."
+
+
+def _test(data: Summary, evaluation: Evaluation[Any]) -> Iterator[Block]:
+    source = ", ".join(data["sources"]) or "the held-out split"
     yield Paragraph(
-        f"Every system judged the same {data['examples']:,} pairs from {source}: {data['true_pairs']:,} translations "
-        f"and {data['examples'] - data['true_pairs']:,} {false}. "
-        f"{'The most accurate run is ' + best['name'] + ', at' if len(runs) > 1 else best['name'] + ' reaches'} "
-        f"{best['metrics']['accuracy']:.2%} accuracy (95% interval {low:.2%} to {high:.2%})."
+        f"Every system was tested on the same {data['examples']:,} {evaluation.unit} from {source}. "
+        f"Rows left out of the test: {describe_dropped(data['dropped'])}.",
+        is_note=True,
     )
-    yield from left_out(data)
-
-
-def left_out(data: Summary) -> Iterator[Block]:
-    yield Paragraph(f"Rows left out of the test: {describe_dropped(data['dropped'])}.", is_note=True)
     if data["overlap_not_checked"]:
         yield Paragraph(
             f"Overlap with the training data could not be checked for {', '.join(data['overlap_not_checked'])}: "
@@ -55,178 +69,117 @@ def left_out(data: Summary) -> Iterator[Block]:
         )
 
 
-def _results(summary: Summary) -> Iterator[Block]:
-    def cell(system: Summary, name: str) -> Number:
-        interval = system["intervals"].get(name)
-        return number(system["metrics"][name], detail="{:.3f}–{:.3f}".format(*interval) if interval else "")
+def _results(summary: Summary, metrics: dict[str, Metric], evaluation: Evaluation[Any]) -> Iterator[Block]:
+    systems, unit = summary["systems"], evaluation.unit
 
-    def size(system: Summary) -> Number:
-        return Number(f"{system['parameters'] / 1e6:,.1f} M" if "parameters" in system else "–")
+    def column(key: str, metric: Metric) -> list[Number]:
+        values = [system["metrics"][key] for system in systems]
+        ranges = [
+            "–".join(format(end, metric.layout) for end in system["intervals"].get(key, ()))
+            for system in systems
+        ]
+        cells = [number(value, metric.layout, detail) for value, detail in zip(values, ranges, strict=True)]
+        return best_marked(cells, [None if value is None else metric.merit(value) for value in values])
 
+    columns = [column(key, metric) for key, metric in metrics.items()]
     yield Heading("Results")
     yield Table(
-        ["System", *METRIC_NAMES.values(), "Parameters", "Pairs a second"],
+        ["System", *(metric.title for metric in metrics.values()), "Parameters", f"{unit.title()} a second"],
         [
             [
                 system["name"],
-                *(cell(system, name) for name in METRIC_NAMES),
-                size(system),
-                number(system["pairs_per_second"], ",.0f"),
+                *(cells[place] for cells in columns),
+                Number(f"{system['parameters'] / 1e6:,.1f} M" if "parameters" in system else "–"),
+                number(system[f"{unit}_per_second"], ",.0f"),
             ]
-            for system in summary["systems"]
+            for place, system in enumerate(systems)
         ],
+        f"{evaluation.title}, on {summary['data']['examples']:,} {unit}",
     )
     remarks = [
-        f"Ranges are 95% bootstrap intervals from {RESAMPLES:,} resamples of the English sentences.",
-        "A translation is the positive class, and a run's answer is its likelier label.",
+        "The best of each column is in bold.",
+        f"Ranges are 95% bootstrap intervals from {RESAMPLES:,} resamples of the {evaluation.resampled}.",
         f"Speeds are for {summary['hardware']}.",
     ]
-    if any(system["role"] == "ensemble" for system in summary["systems"]):
-        remarks.append("The ensemble averages the runs' probabilities.")
-    if any(system.get("folds", 1) > 1 for system in summary["systems"]):
-        remarks.append(
-            "A cross-validated run judges a pair with those of its folds that never saw it, averaged."
-        )
+    if any(system["role"] == "ensemble" for system in systems):
+        remarks.append("The ensemble averages the runs' predictions.")
+    if any(system.get("folds", 1) > 1 for system in systems):
+        folds = "the mean of those of its folds" if evaluation.averages else "one of its folds"
+        remarks.append(f"A cross-validated run answers each example with {folds} that never saw it.")
     yield Paragraph(" ".join(remarks + summary["notes"]), is_note=True)
 
 
-def _differences(summary: Summary) -> Iterator[Block]:
-    if summary["mcnemar"]:
-        yield Heading("Do the runs differ? McNemar's exact test", 3)
+def _differences(summary: Summary, metric: Metric) -> Iterator[Block]:
+    def row(test: Summary) -> list[str | Number]:
+        layout, winner = (
+            f"+z{metric.layout}",
+            test["first" if metric.merit(test["difference"]) > 0 else "second"],
+        )
+        return [
+            test["first"],
+            test["second"],
+            number(test["difference"], layout, " to ".join(format(end, layout) for end in test["interval"])),
+            number(test["p_value"], ".2g"),
+            f"{winner} is better" if test["p_value"] < _LEVEL else "no difference shown",
+        ]
+
+    if tests := summary["differences"]:
+        yield Heading("Do they differ? A paired bootstrap", 3)
         yield Table(
-            ["First", "Second", "Only the first right", "Only the second right", "p", "At the 5% level"],
+            ["First", "Second", f"Difference in {metric.title}", "p", "At the 5% level"],
+            list(map(row, tests)),
+        )
+    if len(tests) > 1:
+        yield Paragraph("The p values are not corrected for the number of comparisons.", is_note=True)
+
+
+def _spreads(spreads: list[Summary], metrics: dict[str, Metric]) -> Iterator[Block]:
+    def cell(spread: dict[str, float] | None, layout: str) -> Number:
+        return Number(f"{spread['mean']:{layout}} ± {spread['sd']:{layout}}" if spread else "–")
+
+    if spreads:
+        yield Heading("Mean and standard deviation over folds and seeds", 3)
+        yield Table(
+            ["Runs", "Over", *(metric.title for metric in metrics.values())],
             [
                 [
-                    test["first"],
-                    test["second"],
-                    number(test["only_first_right"], ","),
-                    number(test["only_second_right"], ","),
-                    number(test["p_value"], ".2g"),
-                    _winner(test),
+                    ", ".join(row["runs"]),
+                    f"{row['count']} {row['over']}",
+                    *(cell(row["metrics"][key], metric.layout) for key, metric in metrics.items()),
                 ]
-                for test in summary["mcnemar"]
+                for row in spreads
             ],
         )
-        if len(summary["mcnemar"]) > 1:
-            yield Paragraph("The p values are not corrected for the number of comparisons.", is_note=True)
-    yield from spread_table(summary["spreads"], METRIC_NAMES)
 
 
-def _winner(test: Summary) -> str:
-    if test["p_value"] >= 0.05:
-        return "no difference shown"
-    return f"{test['first' if test['only_first_right'] > test['only_second_right'] else 'second']} is better"
-
-
-def _noise(summary: Summary) -> Iterator[Block]:
-    systems = summary["systems"]
-    kinds = systems[0]["noise"]["kinds"]
-    origin = (
-        "Jodi made these by rule from the test pairs." if summary["data"]["noise_is_made_by_jodi"] else ""
-    )
-    yield Heading("Catch rates")
-    yield Paragraph(
-        "Shuffled pairs are easy, so accuracy on them says little about a filter. These are the shares of each "
-        f"kind of false pair that a system rejects. {origin}"
-    )
-    for key, title in (
-        ("caught", "At each system's own threshold"),
-        ("caught_at_95", "Caught@95: at the cut that keeps 95% of the true pairs"),
-    ):
-        rows: list[list[str | Number]] = []
-        for system in systems:
-            rates = [kind[key] for kind in system["noise"]["kinds"].values()]
-            kept = [number(system["noise"]["true_kept"], ".2f")] if key == "caught" else []
-            rows.append([system["name"], *kept, *(number(rate, ".2f") for rate in (mean(rates), *rates))])
-        yield Heading(title, 3)
-        yield Table(["System", *["True pairs kept"] * (key == "caught"), "Mean", *kinds], rows)
-    counts = ", ".join(f"{name} {kind['examples']:,}" for name, kind in kinds.items())
-    yield Paragraph(f"False pairs of each kind: {counts}.", is_note=True)
-
-
-def _published(runs: list[Summary]) -> Iterator[Block]:
-    if not runs:
-        return
-    names = {
-        "accuracy": "Accuracy",
-        "f1": "F1",
-        "training_loss": "Training loss",
-        "validation_loss": "Validation loss",
-    }
-    rows: list[list[str | Number]] = []
-    for run in runs:
-        training = run["training"]
-        verdict = (
-            "same corpus, BPCC"
-            if training["comparable_with_published"]
-            else "not comparable: the data is not BPCC"
+def _conditions(summary: Summary, metrics: dict[str, Metric], evaluation: Evaluation[Any]) -> Iterator[Block]:
+    def cell(system: Summary, condition: str, key: str) -> Number:
+        value, usual, layout = (
+            system["conditions"][condition].get(key),
+            system["metrics"][key],
+            metrics[key].layout,
         )
-        for origin, figures in (
-            ("measured", run["metrics"] | training),
-            ("published", training["published"]),
-        ):
-            cells = [number(figures.get(name)) for name in names]
-            rows.append([run["name"], origin, *cells, verdict if origin == "published" else ""])
-    yield Heading("Beside the published figures", 3)
-    yield Table(["Run", "Figures", *names.values(), "Comparison"], rows)
-    yield Paragraph(
-        "The published runs used all of BPCC's Hindi seed data, kept duplicates, and reported on the split that "
-        "chose their checkpoint. Jodi's training loss is the mean over the last epoch before the kept checkpoint.",
-        is_note=True,
-    )
+        return number(value, layout, "" if None in (value, usual) else format(value - usual, f"+z{layout}"))
 
-
-def _errors(summary: Summary, runs: list[Summary], systems: list[System], labels: Rows) -> Iterator[Block]:
-    yield Heading("Errors")
-    yield Picture("roc", plots.roc_curves(systems, labels), "Runs are solid lines, and other systems dashed.")
-    yield Picture(
-        "confusion", plots.confusion_matrices(summary["systems"]), "Confusion matrices, in numbers of pairs."
-    )
-    yield Picture("length", plots.accuracy_by_length(summary["systems"]), "Accuracy by sentence length.")
-    for run in runs:
-        yield Heading(f"The most confident mistakes of {run['name']}", 3)
-        rows = [
+    for name, condition in evaluation.conditions.items():
+        yield Heading(condition.title)
+        yield Paragraph(f"{condition.explanation} The small figures are the changes from the main table.")
+        yield Table(
+            ["System", *(metric.title for metric in metrics.values())],
             [
-                mistake["src"],
-                mistake["tgt"],
-                "true" if mistake["label"] else f"false ({mistake['kind']})",
-                number(mistake["score"]),
-            ]
-            for mistake in run["mistakes"]
-        ]
-        header = ["English", summary["data"]["language"] or "Other side", "Really", "P(translation)"]
-        yield Table(header, rows) if rows else Paragraph("It made no mistake on these pairs.")
-
-
-def _embeddings(summary: Summary, views: list[View]) -> Iterator[Block]:
-    if not views:
-        return
-    language = summary["data"]["language"] or "Indic"
-    yield Heading("Embeddings")
-    yield Paragraph(
-        f"Each sentence of {len(views[0].pairs)} true pairs was encoded alone, before and after fine-tuning. Retrieval "
-        "is how often the nearest sentence in the other language is the translation. A pair classifier is trained "
-        "on both sentences together, so it need not improve here. Every cosine is in cosines.csv."
-    )
-    figures = ("true_cosine", "false_cosine", "retrieval_from_english", "retrieval_to_english")
-    yield Table(
-        [
-            "Run",
-            "Stage",
-            "Pooling",
-            "Mean cosine, true",
-            "Mean cosine, false",
-            f"Retrieval, English to {language}",
-            f"Retrieval, {language} to English",
-        ],
-        [
-            [view["run"], view["stage"], view["pooling"], *(number(view[name], ".3f") for name in figures)]
-            for view in summary["embeddings"]
-        ],
-    )
-    for place, name in enumerate(dict.fromkeys(view.run for view in views), 1):
-        yield Heading(name, 3)
-        picture = plots.embeddings([view for view in views if view.run == name], language)
-        yield Picture(
-            f"embeddings-{place}", picture, "Grey lines join up to 25 sentences to their translations."
+                [system["name"], *(cell(system, name, key) for key in metrics)]
+                for system in summary["systems"]
+            ],
         )
+
+
+def _predictions(systems: list[System], evaluation: Evaluation[Any]) -> Spreadsheet:
+    examples = evaluation.examples
+    fields = [
+        name for name in examples[0]._fields if any(getattr(row, name) not in ("", None) for row in examples)
+    ]
+    rows = (
+        [*(getattr(example, name) for name in fields), *(system.predictions[example] for system in systems)]
+        for example in examples
+    )
+    return Spreadsheet("predictions", [*fields, *(system.name for system in systems)], rows)

@@ -1,64 +1,98 @@
 """How the runs of a report were trained, whatever their task."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
-from jodi.report import plots
-from jodi.report.document import Block, Heading, Number, Picture, Table, number
-from jodi.training.checkpoints import final_losses
+from matplotlib.figure import Figure
+
+from jodi.document import Block, Heading, Number, Table, number
+from jodi.plots import WIDTH, line_style, picture
+from jodi.runs.history import final_losses
+from jodi.runs.record import RunRecord
+from jodi.tasks.evaluation import Summary
+from jodi.tasks.registry import recipe_class
+
+_CURVES = {"loss": "Training loss", "eval_loss": "Validation loss", "eval_accuracy": "Validation accuracy"}
 
 
-def training_facts(record: dict[str, Any]) -> dict[str, Any]:
+def training_facts(record: RunRecord) -> Summary:
     """For a cross-validated run, those of its first fold."""
-    recipe, rows = record["recipe"], record["data"]["rows"]["train"]
-    if record["task"] == "pairs":
-        own = {"pairs": rows, "negatives": recipe["negatives"], "published": recipe["published"]}
-    else:
-        own = {
-            "rows": rows,
-            "spelling_variants": recipe["spelling_variants"],
-            "earlier_stages": record["earlier_stages"],
-        }
+    keys = (
+        "learning_rate",
+        "batch_size",
+        "lora",
+        "seed",
+        "split_seed",
+        *recipe_class(record.task).task_keys(),
+    )
     return {
-        "recipe_name": record["recipe_name"],
-        "base_model": record["base_model"]["hub_id"],
-        **own,
-        **{key: recipe[key] for key in ("learning_rate", "batch_size", "lora", "seed")},
-        **final_losses(record["history"]),
-        **{key: record[key] for key in ("hardware", "training_seconds", "history")},
+        "recipe_name": record.recipe_name,
+        "base_model": record.base_model.hub_id,
+        "from_nothing": not record.recipe["model"],
+        "rows": record.data.rows["train"],
+        **{key: record.recipe[key] for key in keys if key in record.recipe},
+        **final_losses(record.history),
+        **record.model_dump(
+            include={"earlier_stages", "hardware", "training_seconds", "versions", "history"}
+        ),
     }
 
 
-def training_section(runs: list[dict[str, Any]]) -> Iterator[Block]:
-    rows = [_row(run["name"], run["training"]) for run in runs if "training" in run]
+def training_section(task: str, runs: list[Summary]) -> Iterator[Block]:
+    rows = [_row(task, run["name"], run["training"]) for run in runs if "training" in run]
     if not rows:
         return
     yield Heading("Training")
     yield Table(list(rows[0]), [list(row.values()) for row in rows])
     caption = "A ring marks the checkpoint that was kept."
-    caption += " A cross-validated run shows its first fold." * any(run["folds"] > 1 for run in runs)
-    yield Picture("training", plots.training_curves(runs), caption)
+    if any(run["folds"] > 1 for run in runs):
+        caption += " A cross-validated run shows its first fold."
+    yield picture("training", partial(_curves, runs), caption)
 
 
-def _row(name: str, run: dict[str, Any]) -> dict[str, str | Number]:
-    own: dict[str, str | Number]
-    if kinds := run.get("negatives"):
-        own = {
-            "Negatives": ", ".join(kinds) if len(kinds) < 3 else f"{len(kinds)} kinds",
-            "Pairs": number(run["pairs"], ","),
-        }
-    else:
-        own = {"Rows": number(run["rows"], ","), "Respelled copies": number(run["spelling_variants"], "d")}
-    stages = "".join(
-        f", then {stage['task']} on {stage['rows']:,} rows" for stage in run.get("earlier_stages", [])
-    )
+def _row(task: str, name: str, run: Summary) -> dict[str, str | Number]:
+    recipe = recipe_class(task)
+    changed = [
+        key for key in recipe.task_keys() if key in run and run[key] != recipe.model_fields[key].default
+    ]
+    start = [run["base_model"] or ("nothing" if run["from_nothing"] else "a local model")]
+    start += [f"{stage['task']} on {stage['rows']:,} rows" for stage in run["earlier_stages"]]
     return {
         "Run": name,
-        "Base model": (run["base_model"] or "a local model") + stages + " with LoRA" * run["lora"],
-        **own,
+        "Started from": ", then ".join(start) + (" with LoRA" if run["lora"] else ""),
+        "Task settings": "; ".join(f"{key}: {_brief(run[key])}" for key in changed) or "the defaults",
+        "Rows": number(run["rows"], ","),
         "Epochs": number(run["history"][-1]["epoch"], ".3g"),
         "Learning rate": number(run["learning_rate"], "g"),
         "Batch": number(run["batch_size"], "d"),
+        "Seed": number(run["seed"], "d", f"split {run['split_seed']}"),
         "Minutes": number(run["training_seconds"] / 60, ".1f"),
         "Hardware": "{processes} × {device}, {precision}".format(**run["hardware"]).removeprefix("1 × "),
     }
+
+
+def _brief(value: Any) -> str:
+    if isinstance(value, dict | list):
+        return ", ".join(map(str, value)) if len(value) < 3 else f"{len(value)} kinds"
+    return str(value)
+
+
+def _curves(runs: list[Summary]) -> Figure:
+    histories = [run.get("training", {}).get("history", []) for run in runs]
+    panels = [key for key in _CURVES if any(key in entry for history in histories for entry in history)]
+    figure = Figure((WIDTH, 3.3))
+    for axes, key in zip(figure.subplots(1, len(panels), sharex=True), panels, strict=True):
+        for place, run in enumerate(runs):
+            history = [entry for entry in histories[place] if key in entry]
+            points = [entry["epoch"] for entry in history], [entry[key] for entry in history]
+            style = line_style(place) | {"marker": None if key == "loss" else "o", "markersize": 4}
+            axes.plot(*points, label=run["name"] if history and key == "loss" else None, **style)
+            for entry in history:
+                if entry["kept"] and key != "loss":
+                    axes.scatter(
+                        entry["epoch"], entry[key], s=110, facecolors="none", edgecolors=style["color"]
+                    )
+        axes.set(title=_CURVES[key], xlabel="Epoch")
+    figure.legend(loc="outside lower center", ncols=6)
+    return figure

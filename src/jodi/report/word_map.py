@@ -19,7 +19,7 @@ def word_map(pairs: list[tuple[str, str]], source: Vocabulary, target: Vocabular
     """Draws the first pairs whose labels cover no other."""
     vectors = [side.vector(word) for pair in pairs for side, word in zip((source, target), pair, strict=True)]
     points = PCA(2, random_state=0).fit_transform(
-        np.array([own.numpy() for own in vectors if own is not None])
+        np.array([vector.numpy() for vector in vectors if vector is not None])
     )
     points = (points - points.min(0)) / np.ptp(points, axis=0).clip(min=1e-9)
     points = points * [_WIDTH - 3 * _MARGIN, _HEIGHT - _MARGIN] + [_MARGIN, _MARGIN / 2]
@@ -28,15 +28,17 @@ def word_map(pairs: list[tuple[str, str]], source: Vocabulary, target: Vocabular
     for pair, ends in zip(pairs, points.reshape(-1, 2, 2).tolist(), strict=True):
         # The upper word's label stands above its dot and the lower one's below, so that the two never meet.
         lifts = (-9, 9) if ends[0][1] < ends[1][1] else (9, -9)
-        own = [
+        label_boxes = [
             (x, x + 8 + _LETTER_WIDTH * len(word), y + lift)
             for word, (x, y), lift in zip(pair, ends, lifts, strict=True)
         ]
-        if len(boxes) >= 2 * _SHOWN_PAIRS or any(_overlap(box, other) for box in own for other in boxes):
+        if len(boxes) >= 2 * _SHOWN_PAIRS or any(
+            _overlap(box, other) for box in label_boxes for other in boxes
+        ):
             continue
-        boxes += own
+        boxes += label_boxes
         lines.append('<path d="M{:.0f} {:.0f}L{:.0f} {:.0f}" stroke="#bbb"/>'.format(*ends[0], *ends[1]))
-        for word, (x, y), box, colour in zip(pair, ends, own, _COLOURS, strict=True):
+        for word, (x, y), box, colour in zip(pair, ends, label_boxes, _COLOURS, strict=True):
             shown = escape("".join(letter for letter in word if letter >= " "))
             labels.append(
                 f'<g fill="{colour}"><circle cx="{x:.0f}" cy="{y:.0f}" r="3"/>'

@@ -7,8 +7,9 @@ from typing import Any
 from scipy.stats import binomtest
 
 from jodi.corpus.sources import FileName, path_of
+from jodi.document import Block, Heading, Number, Paragraph, Picture, Table
 from jodi.files import write_json
-from jodi.report.document import Block, Heading, Number, Paragraph, Picture, Table, write_document
+from jodi.report.rendering import write_document
 from jodi.report.word_map import word_map
 from jodi.words.align import convergence_warning
 from jodi.words.dictionary import read_dictionary
@@ -81,8 +82,8 @@ def _precision(summary: dict[str, Any]) -> Iterator[Block]:
         count = summary["words"][group]
         if count and (group == "all" or summary["words"]["identical"]):
             rows: list[list[str | Number]] = [
-                [NAMES[method], *(cell(share, count) for share in own[group].values())]
-                for method, own in summary["precision"].items()
+                [NAMES[method], *(cell(share, count) for share in shares[group].values())]
+                for method, shares in summary["precision"].items()
             ]
             yield Heading(title.format(count), 3)
             yield Table(["Method", *(f"At {depth}" for depth in DEPTHS)], rows)
@@ -105,7 +106,10 @@ def _examples(test: WordTest) -> Iterator[Block]:
 def _map(test: WordTest, space: WordSpace) -> Iterator[Block]:
     source, target = space.directed(test.reverse)
     pairs = [
-        (word, next(own for own in sorted(right, key=word.__eq__) if target.vectors.row(own) is not None))
+        (
+            word,
+            next(other for other in sorted(right, key=word.__eq__) if target.vectors.row(other) is not None),
+        )
         for word, right in test.gold.items()
     ]
     if len(pairs) >= 2:

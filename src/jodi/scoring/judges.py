@@ -24,7 +24,7 @@ from jodi.scoring.faults import (
 from jodi.scoring.fitted import FittedScorer
 from jodi.scoring.lexicon import Lexicon
 from jodi.scoring.word_features import WordComparer
-from jodi.tasks.pairs.classifier import PairClassifier
+from jodi.tasks.predictor import Predictor
 
 TextPair = tuple[str, str]
 
@@ -81,9 +81,7 @@ class AlignmentJudge:
 class ClassifierJudge:
     """A trained cross-encoder. A pair too long for it is as good as its worst part."""
 
-    def __init__(
-        self, classifier: PairClassifier, threshold: float, lexicon: Lexicon, *, checks: bool
-    ) -> None:
+    def __init__(self, classifier: Predictor, threshold: float, lexicon: Lexicon, *, checks: bool) -> None:
         self.threshold = threshold
         names: Check = partial(check_names, lexicon=lexicon)
         self.checks: Sequence[Check] = (*FACT_CHECKS, check_numbers, check_negation, names) if checks else ()
@@ -91,7 +89,7 @@ class ClassifierJudge:
 
     def judge(self, pairs: Sequence[TextAnalysis], explain_below: float) -> list[Opinion]:
         parts = [self._parts((pair.english.text, pair.indic.text)) for pair in pairs]
-        probabilities = self._classifier.probabilities([part for own in parts for part in own])
+        probabilities = self._classifier.predict([part for own in parts for part in own])
         starts = np.cumsum([0, *map(len, parts)])[:-1]
         return [Opinion(float(worst), "mismatch") for worst in np.minimum.reduceat(probabilities, starts)]
 

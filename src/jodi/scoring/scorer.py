@@ -21,8 +21,8 @@ from jodi.scoring.verdicts import Assessment, TextPair, Verdict
 from jodi.text.words import has_words
 
 if TYPE_CHECKING:
+    from jodi.runs.run import Run
     from jodi.scoring.judges import Judge, Opinion
-    from jodi.training.run import Run
 
 logger = logging.getLogger(__name__)
 
@@ -148,7 +148,7 @@ class Scorer:
         if self._run is None:
             return AlignmentJudge(self._fitted, self.language or HINDI, checks=self._checks)
         return ClassifierJudge(
-            self._run.classifier, self._run.threshold, self._fitted.lexicon, checks=self._checks
+            self._run.pair_judge, self._run.threshold, self._fitted.lexicon, checks=self._checks
         )
 
     @property
@@ -165,7 +165,7 @@ class Scorer:
 
 
 def _load_run(name: str | Path) -> "Run":
-    from jodi.training.run import load_model
+    from jodi.runs.run import load_model
 
     return load_model(name)
 

@@ -1,1 +1,1 @@
-"""What a model is trained to do: its examples, head and metrics."""
+"""What a model can be trained to do. Each task is a folder here and a line in `registry`."""

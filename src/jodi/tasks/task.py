@@ -1,132 +1,224 @@
-"""What the training loop, the report and the publisher need to know of tagging, classification or translation."""
+"""The interface of a task. Training, prediction, the report and the model card know a task through nothing else."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from importlib import import_module
-from typing import Any, ClassVar, Self
-
-import numpy as np
-import transformers
-from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self
 
 from jodi.corpus.columns import ReadOptions
-from jodi.corpus.items import Item
-from jodi.corpus.store import Reader
+from jodi.corpus.layout import Added
+from jodi.corpus.schema import Kind, Schema
+from jodi.document import Table, number
+from jodi.errors import JodiError
+from jodi.runtime.hardware import choose_device
+from jodi.runtime.pretrained import load_config, load_pretrained, load_tokenizer, window_of
+from jodi.tasks.batches import Collator, Columns, padding_collator
+from jodi.tasks.data import BASELINE_FILE, TEST_FILE, VALIDATION_FILE, Row, SplitCorpus, write_examples
+from jodi.tasks.head import Head, with_head
+from jodi.tasks.predictor import Predict, Predictor, predict_all
+from jodi.tasks.recipe import Recipe
+from jodi.tasks.tally import Metric, Metrics, Tally
 
-Answerer = Callable[[Sequence[Item]], list[str]]
-Figures = dict[str, float]
-Columns = dict[str, list[Any]]
-_AUTO_CLASSES = {
-    "SEQ_CLS": "AutoModelForSequenceClassification",
-    "TOKEN_CLS": "AutoModelForTokenClassification",
-    "SEQ_2_SEQ_LM": "AutoModelForSeq2SeqLM",
-}
+if TYPE_CHECKING:
+    from jodi.tasks.evaluation import Evaluation
 
-
-@dataclass(frozen=True)
-class Head:
-    """What goes on top of a pretrained model. `kind` is peft's name for it."""
-
-    kind: str
-    labels: Sequence[str] = ()
-
-    @property
-    def auto_class(self) -> Any:
-        return getattr(transformers, _AUTO_CLASSES[self.kind])
-
-
-@dataclass(frozen=True)
-class Tally:
-    """Counts for each item that add up, so that a resample of the items needs no new scoring."""
-
-    counts: csr_array
-    figures_of: Callable[[NDArray[np.float64]], Figures]
-    notes: list[str] = field(default_factory=list)
-
-    def figures(self, weights: NDArray[Any] | None = None) -> Figures:
-        """`weights` says how often each item counts."""
-        weights = np.ones(self.counts.shape[0]) if weights is None else weights
-        return self.figures_of(self.counts.T @ weights.astype(float))
+# A large corpus's held-out part would take a translator hours, and add no digit to its figures.
+MOST_MEASURED = 5000
+# What `run.json` holds of a run's measurements. Each task lays it out, but `test` has the held-out metrics.
+Results = dict[str, Any]
 
 
 @dataclass
-class Predictor(ABC):
-    """A trained model with its tokenizer. `about` is the `jodi` entry of its config."""
+class Card:
+    """A task's part of a model card. `metrics` are those that the card's usage example gives."""
 
-    model: Any
-    tokenizer: Any
-    about: dict[str, Any]
-    precision: str = "auto"
-
-    @abstractmethod
-    def answers(self, items: Sequence[Item]) -> list[str]: ...
-
-    def with_files_of(self, model: str) -> Self:
-        """With whatever a saved model holds that transformers does not load."""
-        return self
+    results: Table
+    metrics: Metrics
+    languages: list[str | None] = field(default_factory=list)
+    tags: list[str] = field(default_factory=list)
+    # For `card.md`, the template beside the task's class.
+    variables: dict[str, Any] = field(default_factory=dict)
 
 
-class Task(ABC):
-    """`about` is what a model's config records of its task, such as its labels or its languages."""
+class Task(ABC, Generic[Row]):
+    """`metadata` is what a model must remember of its training, such as its labels or languages. It is JSON."""
 
     name: ClassVar[str]
     title: ClassVar[str]
-    reader: ClassVar[Reader[Item]]
-    predictor: ClassVar[type[Predictor]]
-    head_kind: ClassVar[str]
+    schema: ClassVar[Any]
+    predictor_class: ClassVar[type[Predictor]]
     # In the order of the report's columns.
-    metric_names: ClassVar[dict[str, str]]
-    # Whether `baselines` needs training items.
-    baseline_learns: ClassVar[bool] = True
+    metrics: ClassVar[dict[str, Metric]]
+    # The column that `jodi predict` adds.
+    output_column: ClassVar[Added] = Added("prediction")
+    # The Hub's name for the task.
+    pipeline_tag: ClassVar[str] = "other"
+    # Whether it predicts a score from 0 to 1 for an English and an Indic sentence, so that it can filter a corpus.
+    judges_pairs: ClassVar[bool] = False
 
-    def __init__(self, about: dict[str, Any]) -> None:
-        self.about = about
-
-    @classmethod
-    @abstractmethod
-    def for_items(cls, items: Iterable[Item], options: ReadOptions) -> Self: ...
+    def __init__(self, metadata: dict[str, Any]) -> None:
+        self.metadata = metadata
 
     def __str__(self) -> str:
-        labels = self.head.labels
-        listing = ", ".join(label[:30] for label in labels[:20]) + ", …" * (len(labels) > 20)
-        title = self.title + " of pairs" * self.about.get("text_pairs", False)
-        return f"{title}, with {len(labels):,} labels: {listing}"
+        return self.title
+
+    @property
+    @abstractmethod
+    def head(self) -> Head: ...
 
     @property
     def headline(self) -> str:
         """The metric that ranks runs."""
-        return next(iter(self.metric_names))
+        return next(iter(self.metrics))
 
     @property
-    def head(self) -> Head:
-        return Head(self.head_kind, self.about.get("labels", ()))
+    def text_count(self) -> int | None:
+        """How many texts the model reads at once, or None for a model from elsewhere that does not say."""
+        return 1
 
-    def labels_in(self, answer: str) -> list[str]:
-        return [answer]
+    # Training
+
+    @classmethod
+    def for_data(cls, data: SplitCorpus[Row]) -> Self:
+        """Learn the metadata from the data, or refuse it."""
+        return cls({})
+
+    def build_tokenizer(self, base: str, data: SplitCorpus[Row]) -> Any:
+        """`base` is the model to start from, and is empty where the recipe has none."""
+        tokenizer, window, texts = load_tokenizer(base), window_of(load_config(base)), self.text_count or 1
+        special = tokenizer.num_special_tokens_to_add(pair=texts == 2)
+        tokenizer.model_max_length = texts * data.recipe.max_tokens + special
+        if tokenizer.model_max_length > window:
+            most = (window - special) // texts
+            raise JodiError(
+                f"{data.recipe.model} takes at most {most} tokens a side. Give --max-tokens {most}."
+            )
+        return tokenizer
+
+    def build_model(self, base: str, recipe: Recipe, tokenizer: Any) -> Any:
+        """A `PreTrainedModel`. Only the weights that require a gradient are trained and checkpointed."""
+        return with_head(base, self.head, recipe)
 
     @abstractmethod
-    def prepare_tokenizer(self, tokenizer: Any, model: str, sample: Sequence[Item]) -> None:
-        """Set it up for the data, or refuse it."""
+    def encoder(self, data: SplitCorpus[Row], part: str, tokenizer: Any) -> Callable[[list[int]], Columns]:
+        """A function from positions in `data.rows[part]` to tokenized examples, which are cached."""
+
+    def copies(self, recipe: Recipe, part: str) -> int:
+        """The fewest examples that a row gives, unless the encoder leaves it out."""
+        return 1
+
+    def left_out(self, recipe: Recipe) -> str:
+        """Why the encoder leaves a row out."""
+        return f"over {recipe.max_tokens} tokens"
+
+    def collator(self, tokenizer: Any) -> Collator:
+        return padding_collator(tokenizer)
+
+    def measure(self, predictor: Predictor, data: SplitCorpus[Row]) -> Results:
+        """Test the trained model. Whatever is tuned after training is tuned here, and goes into the metadata."""
+        examples = data.sample("test", MOST_MEASURED)
+        tally = self.tally(
+            examples, predict_all(predictor.predict, examples, "Testing on the held-out split")
+        )
+        results = {"test": tally.metrics() | {"examples": len(examples)}, "notes": list(tally.notes)}
+        if baselines := self.baselines(self.baseline_examples(data)):
+            name, predict = baselines.popitem()
+            results["baseline"] = {"name": name} | self.tally(examples, predict(examples)).metrics()
+        return results
+
+    def describe(self, results: Results) -> str:
+        metric, test = self.metrics[self.headline], results["test"]
+        text = f"{metric.title} on {test['examples']:,} held-out rows: {test[self.headline]:{metric.layout}}"
+        if baseline := results.get("baseline"):
+            text += f" ({baseline['name']}: {baseline[self.headline]:{metric.layout}})"
+        return f"{text}."
+
+    # Saving and loading
+
+    def save_model(self, predictor: Predictor, folder: Path) -> None:
+        predictor.model.save_pretrained(folder, save_original_format=False)
+        predictor.tokenizer.save_pretrained(folder)
+
+    def save_examples(self, data: SplitCorpus[Row], folder: Path) -> None:
+        """What a later report needs of the data."""
+        write_examples(data.sample("test", MOST_MEASURED), folder / TEST_FILE)
+        write_examples(data.sample("validation", MOST_MEASURED), folder / VALIDATION_FILE)
+        if examples := self.baseline_examples(data):
+            write_examples(examples, folder / BASELINE_FILE)
+
+    @property
+    def extra_files(self) -> list[str]:
+        """What `save_model` writes beyond a transformers model and its tokenizer, to be published with them."""
+        return []
+
+    @classmethod
+    def recognises(cls, config: Any) -> bool:
+        """Whether a model that Jodi did not train is for this task."""
+        return False
+
+    @classmethod
+    def for_model(cls, model: str, metadata: dict[str, Any]) -> Self:
+        return cls(metadata)
+
+    def load_predictor(self, model: str) -> Predictor:
+        weights = load_pretrained(self.head.model_class, model).to(choose_device()).eval()
+        return self.predictor_class(weights, load_tokenizer(model), self.metadata)
+
+    # Predicting
+
+    def read_options(self, options: ReadOptions) -> ReadOptions:
+        """The user's options, with what the model knows of its input filled in."""
+        return options
+
+    @property
+    def input_schema(self) -> Schema[Row]:
+        """What a file must hold for the model to answer its rows: the first `text_count` fields that hold text."""
+        names = [each.name for each in self.schema.of_kind(Kind.TEXT, Kind.WORDS) if each.name != "answer"]
+        count = self.text_count or 1
+        return self.schema.inputs(*names[:count], optional=() if self.text_count else tuple(names[count:]))
+
+    def example(self, texts: Sequence[str]) -> Row:
+        """The row to ask the predictor about."""
+        return self.schema.row_type(*texts)
+
+    def cell(self, prediction: Any) -> Any:
+        """What `jodi predict` writes. The prediction is None for a row that is empty or broken."""
+        return "" if prediction is None and self.output_column.type == "string" else prediction
+
+    # The report and the card
 
     @abstractmethod
-    def encode(self, items: Sequence[Item], tokenizer: Any) -> Columns:
-        """Examples as the columns `input_ids`, `labels`, `truncated` and any further model inputs."""
+    def tally(self, examples: Sequence[Row], predictions: Sequence[Any]) -> Tally: ...
 
-    @abstractmethod
-    def tally(self, items: Sequence[Item], answers: Sequence[str]) -> Tally: ...
+    def baseline_examples(self, data: SplitCorpus[Row]) -> list[Row]:
+        """The training rows that the baselines learn from."""
+        return []
 
-    @abstractmethod
-    def baselines(self, training: Sequence[Item]) -> dict[str, Answerer]:
-        """The strongest comes last. With no training items, only those that need none."""
+    def baselines(self, training: Sequence[Row]) -> dict[str, Predict]:
+        """The strongest comes last. With no training rows, only those that need none."""
+        return {}
 
+    def evaluation_class(self) -> "type[Evaluation[Row]]":
+        """Imported on demand, as only a report needs the libraries that draw."""
+        from jodi.tasks.evaluation import Evaluation
 
-def figure_layout(metric: str) -> str:
-    """BLEU and chrF run to 100, and the others to 1."""
-    return ".1f" if metric.startswith(("bleu", "chrf")) else ".4f"
+        return Evaluation
 
+    def card(self, results: Results) -> Card:
+        return Card(self.results_table(results, {"This model": results["test"]}), results["test"])
 
-def task_class(name: str) -> type[Task]:
-    """Imported on demand, as each brings libraries of its own."""
-    return getattr(import_module(f"jodi.tasks.{name}.task"), name.title())
+    def results_table(self, results: Results, rows: dict[str, Metrics]) -> Table:
+        if baseline := results.get("baseline"):
+            rows = rows | {f"Baseline: {baseline['name']}": baseline}
+        shown = {key: metric for key, metric in self.metrics.items() if key in results["test"]}
+        return Table(
+            [
+                f"On {results['test']['examples']:,} held-out rows",
+                *(metric.title for metric in shown.values()),
+            ],
+            [
+                [title, *(number(row.get(key), metric.layout) for key, metric in shown.items())]
+                for title, row in rows.items()
+            ],
+        )

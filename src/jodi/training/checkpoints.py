@@ -1,46 +1,41 @@
 """When to validate, checkpoint and stop. Each decision follows from the logged history, so it survives a restart."""
 
+import logging
 import shutil
 import time
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import torch
 from transformers import TrainerCallback
 
-from jodi.files import fingerprint
+from jodi.files import beside, fingerprint, is_intact, remove, seal
+from jodi.runs.history import best_step, has_stopped_improving
+from jodi.runs.record import PENDING_FILE
 from jodi.runtime.processes import gathered, on_first_process, rank
-from jodi.training.recipe import Recipe
+from jodi.tasks.recipe import Recipe
 
-# Trainer writes a checkpoint file by file. This one comes after all of them.
-_COMPLETE = "complete"
-History = list[dict[str, float]]
+logger = logging.getLogger(__name__)
+
+# Names the checkpoint with the weights to keep, without which this one is of no use.
+_BEST = "best.txt"
+# What 0.2.0 wrote last into a checkpoint, in place of a seal.
+_FORMER_MARK = "complete"
 
 
 def complete_checkpoints(folder: Path) -> list[Path]:
-    """Oldest first."""
-    return sorted((marker.parent for marker in folder.glob(f"checkpoint-*/{_COMPLETE}")), key=_step_of)
+    """Those that a run can resume from, oldest first. One that was cut short or damaged is not among them."""
+    whole = {
+        path.name: path for path in _checkpoints(folder) if (path / _FORMER_MARK).exists() or is_intact(path)
+    }
+    return [path for path in whole.values() if _best_for(path) in whole]
 
 
-def best_step(history: History) -> int | None:
-    validations = [entry for entry in history if "eval_loss" in entry]
-    return int(min(validations, key=lambda entry: entry["eval_loss"])["step"]) if validations else None
-
-
-def has_stopped_improving(history: History, patience: int | None) -> bool:
-    best = best_step(history) or 0
-    return patience is not None and sum("eval_loss" in e and e["step"] > best for e in history) >= patience
-
-
-def final_losses(history: History) -> dict[str, float]:
-    """At the kept checkpoint: the validation loss, and the mean training loss of the epoch that led to it."""
-    kept = next(entry for entry in history if entry["kept"] and "eval_loss" in entry)
-    logged = [entry for entry in history if "loss" in entry and entry["step"] <= kept["step"]]
-    steps = np.diff([0, *(entry["step"] for entry in logged)])
-    weights = steps * [entry["epoch"] > kept["epoch"] - 1 for entry in logged]
-    training_loss = float(np.average([entry["loss"] for entry in logged], weights=weights))
-    return {"training_loss": training_loss, "validation_loss": kept["eval_loss"]}
+def warn_of_damage(folder: Path) -> None:
+    sealed = [path for path in _checkpoints(folder) if beside(path, "seal").exists()]
+    if sealed and sealed[-1] not in (usable := complete_checkpoints(folder)):
+        fallback = f"goes on from {usable[-1].name}" if usable else "starts again from its first step"
+        logger.warning("%s cannot be used, as a checkpoint is damaged. The run %s.", sealed[-1], fallback)
 
 
 class Schedule(TrainerCallback):
@@ -48,6 +43,9 @@ class Schedule(TrainerCallback):
         self.recipe, self.folder = recipe, folder
         self.eval_steps = recipe.eval_steps or steps_in_epoch
         self.saved_at = time.monotonic()
+
+    def on_train_begin(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        self.previous = self.folder / f"checkpoint-{state.global_step}"
 
     def on_step_begin(self, args: Any, state: Any, control: Any, **_: Any) -> None:
         # Dropout then needs no saved generator state, and differs between processes.
@@ -75,13 +73,26 @@ class Schedule(TrainerCallback):
         on_first_process(lambda: self._keep(state.global_step, best))
         self.saved_at = time.monotonic()
 
-    def _keep(self, latest: int, best: int | None) -> None:
-        (self.folder / f"checkpoint-{latest}" / _COMPLETE).touch()
-        for checkpoint in self.folder.glob("checkpoint-*"):
-            if _step_of(checkpoint) not in (latest, best):
-                (checkpoint / _COMPLETE).unlink(missing_ok=True)
-                shutil.rmtree(checkpoint)
+    def _keep(self, step: int, best: int | None) -> None:
+        """The checkpoint before the latest stays too, in case the latest is damaged."""
+        latest = self.folder / f"checkpoint-{step}"
+        (latest / _BEST).write_text(f"checkpoint-{best or step}")
+        # With this copy, a whole checkpoint is all that a run needs to resume.
+        if (pending := self.folder.parent / PENDING_FILE).exists():
+            shutil.copy(pending, latest)
+        seal(latest)
+        kept = {name for path in (latest, self.previous) for name in (path.name, _best_for(path))}
+        for path in _checkpoints(self.folder):
+            if path.name not in kept:
+                remove(beside(path, "seal"))
+                remove(path / _FORMER_MARK)
+                remove(path)
+        self.previous = latest
 
 
-def _step_of(checkpoint: Path) -> int:
-    return int(checkpoint.name.removeprefix("checkpoint-"))
+def _checkpoints(folder: Path) -> list[Path]:
+    return sorted(folder.glob("checkpoint-*"), key=lambda path: int(path.name.removeprefix("checkpoint-")))
+
+
+def _best_for(checkpoint: Path) -> str:
+    return (checkpoint / _BEST).read_text() if (checkpoint / _BEST).exists() else checkpoint.name

@@ -4,8 +4,8 @@ import json
 import logging
 import math
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -25,24 +25,19 @@ from transformers import (
 
 from jodi.errors import JodiError
 from jodi.progress import progress
+from jodi.runs.history import History, best_step, has_stopped_improving
 from jodi.runtime.fast.packed import packed_for_training
 from jodi.runtime.fast.packed_t5 import PackedT5Forward, can_pack_t5
 from jodi.runtime.processes import rank, world_size
-from jodi.tasks.examples import IGNORED
-from jodi.training.checkpoints import (
-    History,
-    Schedule,
-    best_step,
-    complete_checkpoints,
-    has_stopped_improving,
-)
-from jodi.training.recipe import Recipe
+from jodi.tasks.batches import IGNORED, Collator
+from jodi.tasks.head import Head
+from jodi.tasks.recipe import Recipe
+from jodi.training.checkpoints import Schedule, complete_checkpoints
 from jodi.training.sampler import LengthGroupedBatches
 from jodi.training.used_rows import only_used_rows
 
 logger = logging.getLogger(__name__)
 
-Collator = Callable[[list[dict[str, Any]]], dict[str, Any]]
 _TRAINED_WEIGHTS = "trained.safetensors"
 
 
@@ -54,15 +49,25 @@ def fit(
     folder: Path,
     device: torch.device,
     precision: str,
+    *,
+    head: Head,
+    callbacks: Sequence[Any] = (),
 ) -> History:
     """Train, or go on from the last checkpoint in `folder`. The model ends with the weights to keep."""
-    with only_used_rows(model, examples.values()), _packed(model, device, precision, recipe):
+    used_rows = only_used_rows(model, examples.values()) if head.used_rows_only else nullcontext()
+    with used_rows, _packed(model, device, precision, head):
         state = _last_state(folder)
         if state:
             logger.info("Resuming from step %d of %d.", state["global_step"], state["max_steps"])
         if not _is_finished(state, recipe):
-            trainer = (_Seq2SeqTrainer if recipe.task == "translation" else _Trainer)(
-                model, examples, collate, recipe, _arguments(recipe, folder, device, precision)
+            trainer = (_Seq2SeqTrainer if head.generates else _Trainer)(
+                model,
+                examples,
+                collate,
+                recipe,
+                head,
+                _arguments(recipe, head, folder, device, precision),
+                callbacks,
             )
             trainer.train(str(folder / f"checkpoint-{state['global_step']}") if state else None)
             # Training wrapped the model's forward pass in its own precision.
@@ -87,11 +92,11 @@ def _is_finished(state: dict[str, Any], recipe: Recipe) -> bool:
 
 
 @contextmanager
-def _packed(model: Any, device: torch.device, precision: str, recipe: Recipe) -> Iterator[None]:
+def _packed(model: Any, device: torch.device, precision: str, head: Head) -> Iterator[None]:
     whole = model.get_base_model() if hasattr(model, "peft_config") else model
     encoder = whole.base_model
-    if device.type == "cpu":
-        if forward := packed_for_training(encoder, precision, recipe.task != "tagging"):
+    if device.type == "cpu" and head.packed:
+        if forward := packed_for_training(encoder, precision, head.first_token_only):
             encoder.forward = forward
         elif can_pack_t5(whole):
             whole.forward = PackedT5Forward(whole, precision)
@@ -99,8 +104,8 @@ def _packed(model: Any, device: torch.device, precision: str, recipe: Recipe) ->
     encoder.__dict__.pop("forward", None)
 
 
-def _arguments(recipe: Recipe, folder: Path, device: torch.device, precision: str) -> Any:
-    return (Seq2SeqTrainingArguments if recipe.task == "translation" else TrainingArguments)(
+def _arguments(recipe: Recipe, head: Head, folder: Path, device: torch.device, precision: str) -> Any:
+    return (Seq2SeqTrainingArguments if head.generates else TrainingArguments)(
         output_dir=str(folder),
         **recipe.model_dump(
             include={
@@ -119,7 +124,8 @@ def _arguments(recipe: Recipe, folder: Path, device: torch.device, precision: st
         save_strategy="no",
         logging_nan_inf_filter=False,
         disable_tqdm=True,
-        report_to=[],
+        report_to=recipe.report_to,
+        run_name=recipe.run_name,
         remove_unused_columns=False,
         label_names=["labels"],
         ddp_find_unused_parameters=False,
@@ -146,7 +152,14 @@ class _Batches:
 
 class _Trainer(Trainer):
     def __init__(
-        self, model: Any, examples: dict[str, Dataset], collate: Collator, recipe: Recipe, arguments: Any
+        self,
+        model: Any,
+        examples: dict[str, Dataset],
+        collate: Collator,
+        recipe: Recipe,
+        head: Head,
+        arguments: Any,
+        callbacks: Sequence[Any],
     ) -> None:
         sampler = LengthGroupedBatches(
             examples["train"].data["length"].to_numpy(),
@@ -158,6 +171,7 @@ class _Trainer(Trainer):
         )
         self._batches = _Batches(examples["train"], sampler, collate)
         self._labels_per_example = {part: _labels_per_example(dataset) for part, dataset in examples.items()}
+        self._head = head
         self._embedding_rate = recipe.embedding_learning_rate
         by_length = np.argsort(examples["validation"].data["length"].to_numpy(), kind="stable")
         super().__init__(
@@ -166,13 +180,15 @@ class _Trainer(Trainer):
             data_collator=collate,
             train_dataset=examples["train"],
             eval_dataset=examples["validation"].select(by_length, keep_in_memory=True),
-            compute_metrics=lambda output: {
-                "accuracy": (output.predictions == output.label_ids)[output.label_ids != IGNORED].mean()
-            },
+            compute_metrics=lambda output: (
+                {"accuracy": (output.predictions == output.label_ids)[output.label_ids != IGNORED].mean()}
+                if head.has_accuracy
+                else {}
+            ),
             preprocess_logits_for_metrics=lambda logits, _: (
                 logits[0] if isinstance(logits, tuple) else logits
             ).argmax(-1),
-            callbacks=[Schedule(recipe, Path(arguments.output_dir), sampler.steps), _Progress()],
+            callbacks=[Schedule(recipe, Path(arguments.output_dir), sampler.steps), _Progress(), *callbacks],
         )
         self.remove_callback(PrinterCallback)
         # Left true, Trainer multiplies a classifier's loss by the accumulation steps and the processes.
@@ -189,7 +205,9 @@ class _Trainer(Trainer):
         share = inputs.pop("share", None)
         outputs = model(**inputs)
         loss, labels = outputs.loss, inputs["labels"]
-        if labels.ndim > 1:
+        if self._head.loss and share is not None:
+            loss = self._head.loss(outputs.logits, labels)
+        elif labels.ndim > 1:
             # The model takes its batch's mean, so a word would count for more among short sentences.
             usual = len(labels) * self._labels_per_example["validation" if share is None else "train"]
             loss = loss * (labels != IGNORED).sum() / usual
@@ -269,12 +287,8 @@ class _Progress(TrainerCallback):
             self.bar.set_postfix_str(f"loss {logs['loss']:.4f}", refresh=False)
         if "eval_loss" in logs:
             self.bar.clear()
-            logger.info(
-                "Epoch %.2f: validation loss %.4f, accuracy %.4f",
-                state.epoch,
-                logs["eval_loss"],
-                logs["eval_accuracy"],
-            )
+            accuracy = f", accuracy {logs['eval_accuracy']:.4f}" if "eval_accuracy" in logs else ""
+            logger.info("Epoch %.2f: validation loss %.4f%s", state.epoch, logs["eval_loss"], accuracy)
 
     def on_train_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
         self.bar.close()

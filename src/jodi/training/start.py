@@ -1,67 +1,52 @@
-"""What a run starts from: a pretrained model, or an earlier run whose history it inherits."""
+"""What a run starts from: a pretrained model, an earlier run whose history it inherits, or nothing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+import yaml
+from huggingface_hub import metadata_load
 
-from jodi.errors import JodiError
-from jodi.runtime.pretrained import load_config, load_tokenizer, model_fingerprint, window_of
-from jodi.training.model import licence_of
-from jodi.training.recipe import Recipe
-from jodi.training.run import load_model
+from jodi.corpus.splits import Hashes
+from jodi.runs.record import BaseModelRecord, Stage
+from jodi.runs.run import Run, load_model
+from jodi.runtime.model_files import find_file
 
 
-@dataclass(frozen=True)
+@dataclass
 class Start:
-    """`seen` hashes the sentences that it was trained on before; `seen_all` says that none is missing."""
+    """`seen` hashes the sentences that it was trained on before, and `seen_all` says that none is missing."""
 
-    model: str
-    tokenizer: Any
-    fingerprint: str
-    hub_id: str | None
-    licence: str | None
-    seen: NDArray[np.uint64]
-    seen_all: bool
+    model: str = ""
+    fingerprint: str = ""
+    base: BaseModelRecord = field(default_factory=BaseModelRecord)
+    seen: Hashes = field(default_factory=lambda: np.empty(0, np.uint64))
+    seen_all: bool = True
     # What a card must say of the runs that came before, oldest first.
-    stages: list[dict[str, Any]]
+    stages: list[Stage] = field(default_factory=list)
 
 
-def find_start(recipe: Recipe, sides: int) -> Start:
-    """`sides` is the number of texts that the model reads at once."""
-    path = Path(recipe.model).expanduser()
-    earlier = load_model(path) if path.exists() else None
-    name = earlier.model if earlier else recipe.model
-    config = load_config(name)
-    if recipe.task == "translation" and not config.is_encoder_decoder:
-        raise JodiError(
-            f"{recipe.model} cannot translate: it has no decoder. Choose a --model such as google/mt5-small."
-        )
-    if recipe.task == "tagging" and config.is_encoder_decoder:
-        raise JodiError(
-            f"{recipe.model} is no encoder. Choose a --model such as FacebookAI/xlm-roberta-base."
-        )
-    tokenizer = load_tokenizer(name)
-    special = tokenizer.num_special_tokens_to_add(pair=sides == 2)
-    tokenizer.model_max_length = sides * recipe.max_tokens + special
-    if tokenizer.model_max_length > window_of(config):
-        most = (window_of(config) - special) // sides
-        raise JodiError(f"{recipe.model} takes at most {most} tokens a side. Give --max-tokens {most}.")
-    about = getattr(config, "jodi", None)
-    hub_id = (about or {}).get("base_model") if earlier else name
-    licence, seen, seen_all = licence_of(name), None, about is None
-    stages = []
-    if earlier and earlier.record:
-        data = earlier.record["data"]
-        own = {
-            "task": earlier.record["task"],
-            "rows": data["rows"]["train"],
-            "hub_datasets": data["hub_datasets"],
-        }
-        stages = [*earlier.record.get("earlier_stages", []), own]
-        licence, seen = earlier.record["base_model"]["licence"], earlier.seen()
-        seen_all = earlier.record["data"]["seen_all"]
-    seen = np.empty(0, np.uint64) if seen is None else seen
-    return Start(name, tokenizer, model_fingerprint(name), hub_id, licence, seen, seen_all, stages)
+def find_start(name: str) -> Start:
+    if not name:
+        return Start()
+    path = Path(name).expanduser()
+    run = load_model(path) if path.exists() else Run(name, name)
+    base = BaseModelRecord(hub_id=run.metadata.get("base_model") if path.exists() else name)
+    start = Start(run.model, run.fingerprint, base, seen_all=not run.metadata)
+    if run.record and (seen := run.seen()) is not None:
+        data = run.record.data
+        stage = Stage(task=run.record.task, rows=data.rows["train"], hub_datasets=data.hub_datasets)
+        start.seen, start.seen_all, start.stages = seen, data.seen_all, [*run.record.earlier_stages, stage]
+    base.licence = run.record.base_model.licence if run.record else _licence_of(run.model)
+    return start
+
+
+def _licence_of(model: str) -> str | None:
+    """As the model's card states it."""
+    card = find_file(model, "README.md")
+    try:
+        licence = (metadata_load(Path(card)) or {}).get("license") if card else None
+    except (ValueError, yaml.YAMLError):
+        return None
+    licence = licence[0] if isinstance(licence, list) and licence else licence
+    return licence if isinstance(licence, str) else None

@@ -18,8 +18,8 @@ from jodi.encoding.sentences import MINILM
 from jodi.errors import JodiError
 from jodi.languages import ENGLISH
 from jodi.scoring.aligner import Aligner
+from jodi.tasks.pairs.languages import CorpusLanguages
 from jodi.text.keys import word_key
-from jodi.training.data import language_of
 from jodi.words.dictionary import WordPair
 
 logger = logging.getLogger(__name__)
@@ -49,7 +49,7 @@ def extract_lexicon(
     check_formats([target])
     check_outputs([target], paths_of(parts))
     store = PairStore.open(parts, ReadOptions(language, skip_broken_rows=skip_broken_rows))
-    indic = language_of(store, language)
+    indic = CorpusLanguages(store, language).only
     if indic is None or indic == ENGLISH:
         raise JodiError("A lexicon comes from English and one Indic language. Name that one with --language.")
     rows = distinct_rows(store.keys)

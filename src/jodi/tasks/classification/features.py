@@ -8,8 +8,8 @@ from scipy.sparse import hstack
 from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
 from sklearn.preprocessing import normalize
 
-from jodi.corpus.items import Item
-from jodi.tasks.linear import Floats
+from jodi.tasks.classifier import Floats
+from jodi.tasks.example import Example
 
 _KINDS = (
     {"ngram_range": (1, 2), "token_pattern": r"[^\s.,!?।]+"},
@@ -19,10 +19,10 @@ _KINDS = (
 _MOST_CHARACTERS = 10_000
 
 
-def inverse_frequencies(training: Sequence[Item]) -> Floats:
+def inverse_frequencies(training: Sequence[Example]) -> Floats:
     """A row for each kind of n-gram on each side."""
     # Each label has a weight for every bucket, so many labels get fewer buckets.
-    buckets = 2**18 if len({item.answer for item in training}) <= 20 else 2**16
+    buckets = 2**18 if len({example.answer for example in training}) <= 20 else 2**16
     blocks = _counted(training, 1 + bool(training[0].text_pair), buckets)
     # An n-gram that training never met would only shrink the others, and leave the answer to the bias.
     return np.array(
@@ -30,16 +30,16 @@ def inverse_frequencies(training: Sequence[Item]) -> Floats:
     )
 
 
-def text_features(items: Sequence[Item], idf: Floats) -> Any:
-    """A row for each item: the TF-IDF of its words, word pairs and character n-grams."""
-    blocks = _counted(items, len(idf) // len(_KINDS), idf.shape[1])
+def text_features(examples: Sequence[Example], idf: Floats) -> Any:
+    """A row for each example: the TF-IDF of its words, word pairs and character n-grams."""
+    blocks = _counted(examples, len(idf) // len(_KINDS), idf.shape[1])
     for block, weights in zip(blocks, idf, strict=True):
         block.data = (1 + np.log(block.data)) * weights[block.indices]
     return hstack([normalize(block) for block in blocks], "csr")
 
 
-def _counted(items: Sequence[Item], sides: int, buckets: int) -> list[Any]:
-    texts = [item.text for item in items], [item.text_pair for item in items]
+def _counted(examples: Sequence[Example], sides: int, buckets: int) -> list[Any]:
+    texts = [example.text for example in examples], [example.text_pair for example in examples]
     counters = [
         HashingVectorizer(n_features=buckets, alternate_sign=False, norm=None, **kind) for kind in _KINDS
     ]

@@ -1,66 +1,90 @@
-"""Classification, as training and the report see it."""
+"""Classification: one label for a text, or for a pair of texts."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any, Self
 
-from jodi.corpus.columns import ReadOptions
-from jodi.corpus.items import Item
 from jodi.corpus.labelled import LABELLED
+from jodi.corpus.layout import Added
 from jodi.errors import JodiError
-from jodi.tasks.classification.classifier import TextClassifier, encode_texts
+from jodi.tasks.batches import Columns
+from jodi.tasks.classification.classifier import TextClassifier
 from jodi.tasks.classification.features import inverse_frequencies, text_features
-from jodi.tasks.labelling import LabellingTask
-from jodi.tasks.labels import LABEL_METRICS, label_counts, label_figures, learnable_labels, numbered
-from jodi.tasks.linear import Floats, LinearModel, fitted_svm
-from jodi.tasks.task import Columns, Tally
+from jodi.tasks.classifier import Floats, classifier_head
+from jodi.tasks.data import SplitCorpus
+from jodi.tasks.example import Example
+from jodi.tasks.head import Head
+from jodi.tasks.labelling.labels import LABEL_METRICS, label_counts, label_metrics, learnable_labels, numbered
+from jodi.tasks.labelling.linear import LinearModel, fitted_svm
+from jodi.tasks.labelling.task import LabellingTask
+from jodi.tasks.tally import Tally
 from jodi.tasks.tokenizer_check import check_tokenizer
 
 
 class Classification(LabellingTask):
-    name, title = "classification", "Classification"
-    reader, predictor, head_kind = LABELLED, TextClassifier, "SEQ_CLS"
-    metric_names = LABEL_METRICS
+    name, title, pipeline_tag = "classification", "Classification", "text-classification"
+    schema, predictor_class, output_column = LABELLED, TextClassifier, Added("label")
+    metrics = LABEL_METRICS
+
+    @property
+    def head(self) -> Head:
+        return classifier_head(self.labels)
+
+    @property
+    def text_count(self) -> int | None:
+        return {None: None, False: 1, True: 2}[self.metadata.get("text_pairs")]
 
     @classmethod
-    def for_items(cls, items: Iterable[Item], options: ReadOptions) -> Self:
+    def for_data(cls, data: SplitCorpus[Example]) -> Self:
         shapes = set()
 
-        def label_of(item: Item) -> str:
-            shapes.add(bool(item.text_pair))
-            return item.answer
+        def label_of(example: Example) -> str:
+            shapes.add(bool(example.text_pair))
+            return example.answer
 
-        labels = learnable_labels(map(label_of, items))
+        labels = learnable_labels(map(label_of, data.shuffled()))
         if len(shapes) > 1:
             raise JodiError("Some of the data has one text in a row, and some has two. Train on one kind.")
         return cls({"labels": labels, "text_pairs": shapes.pop()})
 
-    def prepare_tokenizer(self, tokenizer: Any, model: str, sample: Sequence[Item]) -> None:
-        check_tokenizer(tokenizer, model, [f"{item.text} {item.text_pair}" for item in sample])
+    def build_tokenizer(self, base: str, data: SplitCorpus[Example]) -> Any:
+        tokenizer = super().build_tokenizer(base, data)
+        texts = [f"{example.text} {example.text_pair}" for example in data.sample("train", 1000)]
+        check_tokenizer(tokenizer, data.recipe.model, texts)
+        return tokenizer
 
-    def encode(self, items: Sequence[Item], tokenizer: Any) -> Columns:
-        encoded, numbers = (
-            encode_texts(items, tokenizer, tokenizer.model_max_length),
-            numbered(self.head.labels),
-        )
+    def encode(self, examples: Sequence[Example], tokenizer: Any) -> Columns:
+        encoded = tokenizer(list(map(TextClassifier.texts_of, examples)), truncation=True)
+        numbers = numbered(self.labels)
         return {
             **{name: encoded[name] for name in ("input_ids", "token_type_ids") if name in encoded},
-            "labels": [numbers[item.answer.casefold()] for item in items],
+            "labels": [numbers[example.answer.casefold()] for example in examples],
             "truncated": [bool(encoding.overflowing) for encoding in encoded.encodings],
         }
 
-    def tally(self, items: Sequence[Item], answers: Sequence[str]) -> Tally:
-        _, counts = label_counts([[item.answer] for item in items], [[answer] for answer in answers])
-        return Tally(counts, label_figures)
+    @classmethod
+    def recognises(cls, config: Any) -> bool:
+        return "ForSequenceClassification" in "".join(config.architectures or []) and config.num_labels > 1
 
-    def as_answers(self, items: Sequence[Item], labels: Iterator[str]) -> list[str]:
-        return list(islice(labels, len(items)))
+    def tally(self, examples: Sequence[Example], predictions: Sequence[str]) -> Tally:
+        counts = label_counts([[example.answer] for example in examples], [[label] for label in predictions])
+        return Tally.of_counts(counts, label_metrics)
 
-    def features(self, items: Sequence[Item], idf: Floats) -> Any:
-        return text_features(items, idf)
+    def evaluation_class(self) -> Any:
+        from jodi.tasks.classification.evaluation import ClassificationEvaluation
 
-    def linear_model(self, training: Sequence[Item]) -> LinearModel:
+        return ClassificationEvaluation
+
+    def labels_in(self, answer: str) -> list[str]:
+        return [answer]
+
+    def as_answers(self, examples: Sequence[Example], labels: Iterator[str]) -> list[str]:
+        return list(islice(labels, len(examples)))
+
+    def features(self, examples: Sequence[Example], idf: Floats) -> Any:
+        return text_features(examples, idf)
+
+    def linear_model(self, training: Sequence[Example]) -> LinearModel:
         idf = inverse_frequencies(training)
-        return fitted_svm(
-            text_features(training, idf), self.labels_of(training), idf, C=0.3, class_weight="balanced"
-        )
+        features = text_features(training, idf)
+        return fitted_svm(features, self.labels_of(training), idf, C=0.3, class_weight="balanced")

@@ -1,65 +1,59 @@
-"""How well probabilities separate true pairs from false ones."""
+"""How well scores separate true pairs from false ones."""
 
+from collections.abc import Sequence
 from typing import Any
 
-import datasets
-import evaluate
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.metrics import (
-    accuracy_score,
-    log_loss,
-    precision_recall_fscore_support,
-    roc_auc_score,
-    roc_curve,
-)
+from scipy.special import xlogy
 
-Metrics = dict[str, float | None]
-METRIC_NAMES = {
-    "accuracy": "Accuracy",
-    "precision": "Precision",
-    "recall": "Recall",
-    "f1": "F1",
-    "loss": "Loss",
-    "auc": "AUC",
+from jodi.corpus.pairs import Pair
+from jodi.tasks.tally import Metric, Metrics, Tally, Weights
+
+PAIR_METRICS = {
+    "accuracy": Metric("Accuracy"),
+    "precision": Metric("Precision", indexed=False),
+    "recall": Metric("Recall", indexed=False),
+    "f1": Metric("F1"),
+    "loss": Metric("Loss", indexed=False, lower_is_better=True),
+    "auc": Metric("AUC", indexed=False),
 }
+# What a model's catch rates at its own threshold must show before Jodi calls it a filter.
+_LEAST_KEPT, _LEAST_MEAN_CAUGHT, _LEAST_CAUGHT, _FEWEST_FALSE_PAIRS, _FEWEST_KINDS = 0.9, 0.8, 0.5, 100, 5
 
 
-class PairMetrics(evaluate.Metric):
-    """Defined here because `evaluate.load` would download a script."""
+def pair_tally(
+    examples: Sequence[Pair], scores: Sequence[float], cut: float = 0.5, has_loss: bool = True
+) -> Tally:
+    """scikit-learn's figures without its input checks, which a thousand resamples would be spent on."""
+    labels, chances = np.array([example.label for example in examples]), np.clip(scores, 1e-15, 1 - 1e-15)
+    outcomes, ranks = 2 * labels + (np.array(scores) >= cut), np.unique(scores, return_inverse=True)[1]
+    losses = -xlogy(labels, chances) - xlogy(1 - labels, 1 - chances)
 
-    def _info(self) -> Any:
-        features = {"predictions": datasets.Value("float64"), "references": datasets.Value("int64")}
-        return evaluate.MetricInfo(
-            description="Accuracy, precision, recall, F1, log loss and AUC; a translation is the positive class.",
-            citation="",
-            features=datasets.Features(features),
-        )
-
-    def _compute(self, predictions: list[float], references: list[int], threshold: float = 0.5) -> Metrics:
-        scores = np.array(predictions)
-        decisions = scores >= threshold
-        precision, recall, f1, _ = precision_recall_fscore_support(
-            references, decisions, average="binary", zero_division=0
-        )
-        are_probabilities = scores.min() >= 0 and scores.max() <= 1
-        return {
-            "accuracy": float(accuracy_score(references, decisions)),
-            "precision": float(precision),
-            "recall": float(recall),
-            "f1": float(f1),
-            "loss": float(log_loss(references, scores, labels=[0, 1])) if are_probabilities else None,
-            "auc": float(roc_auc_score(references, scores)) if len(set(references)) == 2 else None,
+    def weighted(weights: Weights) -> Metrics:
+        rejected, false_alarms, misses, hits = np.bincount(outcomes, weights, minlength=4)
+        true, false = np.bincount(ranks, weights * labels), np.bincount(ranks, weights * (1 - labels))
+        metrics = {
+            "accuracy": (hits + rejected) / weights.sum(),
+            "precision": hits / max(1, hits + false_alarms),
+            "recall": hits / max(1, hits + misses),
+            "f1": 2 * hits / max(1, 2 * hits + false_alarms + misses),
         }
+        if has_loss:
+            metrics["loss"] = (weights * losses).sum() / weights.sum()
+        if true.any() and false.any():
+            metrics["auc"] = (true * (false.cumsum() - false / 2)).sum() / (true.sum() * false.sum())
+        return {name: float(value) for name, value in metrics.items()}
 
-
-def measure(labels: ArrayLike, scores: ArrayLike, threshold: float = 0.5) -> Metrics:
-    metric = PairMetrics(keep_in_memory=True)
-    return metric.compute(predictions=np.asarray(scores), references=np.asarray(labels), threshold=threshold)
+    # A true pair and the false one made from it share their English sentence.
+    sentences = np.array([example.src for example in examples], object)
+    return Tally(np.unique(sentences, return_inverse=True)[1], weighted)
 
 
 def choose_threshold(labels: ArrayLike, scores: ArrayLike) -> float:
     """The cut with the best balanced accuracy, midway between the two scores that it separates."""
+    from sklearn.metrics import roc_curve
+
     if len(np.unique(labels)) < 2:
         return 0.5
     false_rate, true_rate, cuts = roc_curve(labels, scores, drop_intermediate=False)
@@ -67,19 +61,19 @@ def choose_threshold(labels: ArrayLike, scores: ArrayLike) -> float:
     return float((cuts[best] + cuts[min(best + 1, len(cuts) - 1)]) / 2)
 
 
-def catch_rates(kinds: ArrayLike, scores: ArrayLike, threshold: float) -> dict[str, Any]:
-    """For each kind of false pair, the share under the threshold, and under the cut that keeps 95% of true pairs."""
-    kinds, scores = np.asarray(kinds), np.asarray(scores)
-    true = scores[kinds == "true"]
-    if not len(true):
-        return {"true_kept": None, "kinds": {}}
-    cut = np.sort(true)[len(true) // 20]
-    rates = {}
-    for kind in dict.fromkeys(kinds[kinds != "true"].tolist()):
-        false = scores[kinds == kind]
-        rates[kind] = {
-            "examples": len(false),
-            "caught": float((false < threshold).mean()),
-            "caught_at_95": float((false < cut).mean()),
-        }
-    return {"true_kept": float((true >= threshold).mean()), "kinds": rates}
+def mean_rate(noise: dict[str, Any], rate: str) -> float:
+    """Over the kinds of false pair, of `caught` or `caught_at_95`."""
+    return float(np.mean([kind[rate] for kind in noise["kinds"].values()]))
+
+
+def why_not_a_filter(noise: dict[str, Any]) -> str:
+    """What its catch rates hold against cleaning a corpus with a model, or nothing."""
+    kinds = noise["kinds"]
+    if len(kinds) < _FEWEST_KINDS or sum(kind["examples"] for kind in kinds.values()) < _FEWEST_FALSE_PAIRS:
+        return "it was tried on too few false pairs, or too few kinds of them"
+    if noise["true_kept"] < _LEAST_KEPT:
+        return f"it keeps only {noise['true_kept']:.0%} of the true pairs"
+    if missed := [name for name, kind in kinds.items() if kind["caught"] < _LEAST_CAUGHT]:
+        return f"it lets most false pairs of these kinds through: {', '.join(missed)}"
+    caught = mean_rate(noise, "caught")
+    return f"it catches only {caught:.0%} of the false pairs" if caught < _LEAST_MEAN_CAUGHT else ""

@@ -1,25 +1,14 @@
 """True and false pairs as tokenized examples."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from datasets import Dataset
-
-from jodi.tasks.examples import cached_examples, plain_backend
-from jodi.tasks.pairs.negatives import ExampleMaker
+from jodi.corpus.pairs import Pair
+from jodi.tasks.batches import Columns
 
 
-def tokenized_examples(maker: ExampleMaker, identity: Any, tokenizer: Any, max_tokens: int) -> Dataset:
-    """`identity` must hold all that decides the examples' text."""
-    backend = plain_backend(tokenizer)
-    return cached_examples(
-        len(maker.rows),
-        lambda positions: _encode(maker, positions, backend, max_tokens),
-        [identity, backend.to_str(), max_tokens],
-    )
-
-
-def _encode(maker: ExampleMaker, positions: list[int], backend: Any, max_tokens: int) -> dict[str, list[Any]]:
-    examples = list(maker.examples(positions))
+def encode_pairs(examples: Sequence[Pair], backend: Any, max_tokens: int) -> Columns:
+    """Each sentence is tokenized once and cut to `max_tokens`, and then the two are joined."""
     sentences = list({sentence for example in examples for sentence in example[:2]})
     encodings = dict(
         zip(sentences, backend.encode_batch_fast(sentences, add_special_tokens=False), strict=True)

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from jodi.tasks.task import Figures
+from jodi.tasks.tally import Metric, Metrics
 
 ENTITY_METRICS = {
-    "entity_f1": "Entity F1",
-    "entity_precision": "Entity precision",
-    "entity_recall": "Entity recall",
+    "entity_f1": Metric("Entity F1"),
+    "entity_precision": Metric("Entity precision", indexed=False),
+    "entity_recall": Metric("Entity recall", indexed=False),
 }
 _SPAN_TAG = re.compile(r"([BIESLU])(?:[-_](.+))?")
 
@@ -43,7 +43,7 @@ def entity_counts(true: Sequence[str], given: Sequence[str]) -> tuple[int, int, 
     return len(gold), len(guess), len(gold & guess)
 
 
-def entity_figures(totals: NDArray[np.float64]) -> Figures:
+def entity_metrics(totals: NDArray[np.float64]) -> Metrics:
     true, given, right = totals.tolist()
     values = 2 * right / max(1, true + given), right / max(1, given), right / max(1, true)
     return dict(zip(ENTITY_METRICS, values, strict=True))

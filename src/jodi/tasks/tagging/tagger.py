@@ -6,12 +6,10 @@ from itertools import islice
 
 import numpy as np
 
-from jodi.corpus.items import Item
-from jodi.runtime.hardware import float_precision
 from jodi.runtime.inference import FastModel
-from jodi.runtime.pretrained import window_of
-from jodi.tasks.labelling import Labeller
-from jodi.tasks.linear import Floats
+from jodi.tasks.classifier import Floats
+from jodi.tasks.example import Example
+from jodi.tasks.labelling.labeller import Labeller
 from jodi.tasks.tagging.features import word_features
 from jodi.tasks.tagging.windows import windows_of
 
@@ -24,23 +22,20 @@ class Tagger(Labeller):
         tags = (self.labels[number] for number in scores.argmax(1).tolist())
         return [list(islice(tags, len(words))) for words in sentences]
 
-    def answers(self, items: Sequence[Item]) -> list[str]:
-        return [" ".join(tags) for tags in self.tag([item.text.split(" ") for item in items])]
+    def predict(self, examples: Sequence[Example]) -> list[str]:
+        return [" ".join(tags) for tags in self.tag([example.text.split(" ") for example in examples])]
 
-    def logits(self, items: Sequence[Item]) -> Floats:
-        return self._logits([item.text.split(" ") for item in items])
+    def logits(self, examples: Sequence[Example]) -> Floats:
+        return self._logits([example.text.split(" ") for example in examples])
 
     def _logits(self, sentences: Sequence[Sequence[str]]) -> Floats:
-        max_length = min(self.tokenizer.model_max_length, window_of(self.model.config))
-        windows = list(windows_of(sentences, self.tokenizer, max_length))
+        windows = list(windows_of(sentences, self.tokenizer, self.max_length))
         starts = np.cumsum([0, *(len(window.places) for window in windows)])
         logits = np.empty((starts[-1], len(self.labels)), np.float32)
-        for place, own in self._fast.token_logits({"input_ids": [window.input_ids for window in windows]}):
-            logits[starts[place] : starts[place + 1]] = own[windows[place].places].numpy()
+        for place, tokens in self._fast.token_logits({"input_ids": [window.input_ids for window in windows]}):
+            logits[starts[place] : starts[place + 1]] = tokens[windows[place].places].numpy()
         return logits
 
     @cached_property
     def _fast(self) -> FastModel:
-        return FastModel(
-            self.model, self.tokenizer.pad_token_id, float_precision(self.model.device, self.precision)
-        )
+        return FastModel(self.model, self.tokenizer.pad_token_id, self.precision)

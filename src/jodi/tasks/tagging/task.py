@@ -1,50 +1,76 @@
-"""Tagging, as training and the report see it."""
+"""Tagging: a label for each word."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any, Self
 
 from scipy.sparse import csr_array, hstack
+from transformers import AutoModelForTokenClassification
 
-from jodi.corpus.columns import ReadOptions
-from jodi.corpus.items import Item
+from jodi.corpus.layout import Added
 from jodi.corpus.tagged import TAGGED
-from jodi.tasks.examples import IGNORED
-from jodi.tasks.labelling import LabellingTask
-from jodi.tasks.labels import LABEL_METRICS, label_counts, label_figures, learnable_labels, numbered
-from jodi.tasks.linear import NO_IDF, Floats, LinearModel, fitted_svm
-from jodi.tasks.tagging.entities import ENTITY_METRICS, entity_counts, entity_figures, marks_entities
+from jodi.errors import JodiError
+from jodi.runtime.pretrained import load_config
+from jodi.tasks.batches import IGNORED, Columns
+from jodi.tasks.classifier import Floats
+from jodi.tasks.data import SplitCorpus
+from jodi.tasks.example import Example
+from jodi.tasks.head import Head
+from jodi.tasks.labelling.labels import LABEL_METRICS, label_counts, label_metrics, learnable_labels, numbered
+from jodi.tasks.labelling.linear import NO_IDF, LinearModel, fitted_svm
+from jodi.tasks.labelling.task import LabellingTask
+from jodi.tasks.tagging.entities import ENTITY_METRICS, entity_counts, entity_metrics, marks_entities
 from jodi.tasks.tagging.features import word_features
 from jodi.tasks.tagging.tagger import Tagger
 from jodi.tasks.tagging.windows import windows_of
-from jodi.tasks.task import Columns, Tally
+from jodi.tasks.tally import Tally
 from jodi.tasks.tokenizer_check import check_tokenizer
 
 
 class Tagging(LabellingTask):
-    name, title = "tagging", "Tagging"
-    reader, predictor, head_kind = TAGGED, Tagger, "TOKEN_CLS"
-    metric_names = LABEL_METRICS | ENTITY_METRICS
+    name, title, pipeline_tag = "tagging", "Tagging", "token-classification"
+    schema, predictor_class, output_column = TAGGED, Tagger, Added("tags")
+    metrics = LABEL_METRICS | ENTITY_METRICS
 
-    @classmethod
-    def for_items(cls, items: Iterable[Item], options: ReadOptions) -> Self:
-        return cls({"labels": learnable_labels(tag for item in items for tag in item.answer.split(" "))})
+    @property
+    def head(self) -> Head:
+        return Head(
+            AutoModelForTokenClassification,
+            "TOKEN_CLS",
+            not_adapted=["classifier"],
+            labels=self.labels,
+            used_rows_only=True,
+            packed=True,
+        )
 
     @property
     def headline(self) -> str:
-        return "entity_f1" if marks_entities(self.head.labels) else "weighted_f1"
+        return "entity_f1" if marks_entities(self.labels) else "weighted_f1"
 
-    def labels_in(self, answer: str) -> list[str]:
-        return answer.split(" ")
+    @classmethod
+    def for_data(cls, data: SplitCorpus[Example]) -> Self:
+        return cls(
+            {"labels": learnable_labels(tag for row in data.shuffled() for tag in row.answer.split(" "))}
+        )
 
-    def prepare_tokenizer(self, tokenizer: Any, model: str, sample: Sequence[Item]) -> None:
-        check_tokenizer(tokenizer, model, [item.text for item in sample])
+    def build_tokenizer(self, base: str, data: SplitCorpus[Example]) -> Any:
+        if load_config(base).is_encoder_decoder:
+            raise JodiError(
+                f"{data.recipe.model} is no encoder. Choose a --model such as FacebookAI/xlm-roberta-base."
+            )
+        tokenizer = super().build_tokenizer(base, data)
+        check_tokenizer(
+            tokenizer, data.recipe.model, [example.text for example in data.sample("train", 1000)]
+        )
+        return tokenizer
 
-    def encode(self, items: Sequence[Item], tokenizer: Any) -> Columns:
-        numbers = numbered(self.head.labels)
-        tags = [item.answer.casefold().split(" ") for item in items]
+    def encode(self, examples: Sequence[Example], tokenizer: Any) -> Columns:
+        numbers = numbered(self.labels)
+        tags = [example.answer.casefold().split(" ") for example in examples]
         windows = list(
-            windows_of([item.text.split(" ") for item in items], tokenizer, tokenizer.model_max_length)
+            windows_of(
+                [example.text.split(" ") for example in examples], tokenizer, tokenizer.model_max_length
+            )
         )
         labels = [[IGNORED] * len(window.input_ids) for window in windows]
         for row, window in zip(labels, windows, strict=True):
@@ -52,28 +78,36 @@ class Tagging(LabellingTask):
                 window.places, tags[window.sentence][window.first : window.last], strict=True
             ):
                 row[place] = numbers[tag]
-        return {
-            "input_ids": [window.input_ids for window in windows],
-            "labels": labels,
-            "truncated": [False] * len(windows),
-        }
+        return {"input_ids": [window.input_ids for window in windows], "labels": labels}
 
-    def tally(self, items: Sequence[Item], answers: Sequence[str]) -> Tally:
-        true, given = [item.answer.split(" ") for item in items], [answer.split(" ") for answer in answers]
-        _, counts = label_counts(true, given)
-        if not marks_entities(self.head.labels):
-            return Tally(counts, label_figures)
+    @classmethod
+    def recognises(cls, config: Any) -> bool:
+        return "ForTokenClassification" in "".join(config.architectures or [])
+
+    def tally(self, examples: Sequence[Example], predictions: Sequence[str]) -> Tally:
+        true, given = [row.answer.split(" ") for row in examples], [tags.split(" ") for tags in predictions]
+        counts = label_counts(true, given)
+        if not marks_entities(self.labels):
+            return Tally.of_counts(counts, label_metrics)
         spans = csr_array(list(map(list, map(entity_counts, true, given))))
-        return Tally(
+        return Tally.of_counts(
             hstack([counts, spans], "csr"),
-            lambda totals: label_figures(totals[:-3]) | entity_figures(totals[-3:]),
+            lambda totals: label_metrics(totals[:-3]) | entity_metrics(totals[-3:]),
         )
 
-    def as_answers(self, items: Sequence[Item], labels: Iterator[str]) -> list[str]:
-        return [" ".join(islice(labels, item.text.count(" ") + 1)) for item in items]
+    def evaluation_class(self) -> Any:
+        from jodi.tasks.tagging.evaluation import TaggingEvaluation
 
-    def features(self, items: Sequence[Item], idf: Floats) -> Any:
-        return word_features(item.text.split(" ") for item in items)
+        return TaggingEvaluation
 
-    def linear_model(self, training: Sequence[Item]) -> LinearModel:
+    def labels_in(self, answer: str) -> list[str]:
+        return answer.split(" ")
+
+    def as_answers(self, examples: Sequence[Example], labels: Iterator[str]) -> list[str]:
+        return [" ".join(islice(labels, example.text.count(" ") + 1)) for example in examples]
+
+    def features(self, examples: Sequence[Example], idf: Floats) -> Any:
+        return word_features(example.text.split(" ") for example in examples)
+
+    def linear_model(self, training: Sequence[Example]) -> LinearModel:
         return fitted_svm(self.features(training, NO_IDF), self.labels_of(training), C=0.1)

@@ -52,4 +52,6 @@ def _pieces(words: list[str], tokenizer: Any, most: int) -> dict[str, list[int]]
     ids = tokenizer(
         [f" {word}" for word in words], add_special_tokens=False, truncation=True, max_length=most
     )
-    return {word: own or [tokenizer.unk_token_id] for word, own in zip(words, ids["input_ids"], strict=True)}
+    return {
+        word: pieces or [tokenizer.unk_token_id] for word, pieces in zip(words, ids["input_ids"], strict=True)
+    }

@@ -11,18 +11,16 @@ from scipy.sparse import csr_array
 
 from jodi.encoding.sentences import MINILM, SentenceEncoder
 from jodi.errors import JodiError
-from jodi.tasks.task import Figures, Tally
+from jodi.tasks.tally import Metric, Metrics, Tally
 from jodi.text.scripts import dominant_script
 
 logger = logging.getLogger(__name__)
 
 TRANSLATION_METRICS = {
-    "bleu": "BLEU",
-    "bleu_1": "BLEU-1",
-    "bleu_2": "BLEU-2",
-    "bleu_3": "BLEU-3",
-    "chrf": "chrF",
-    "similarity": "Embedding similarity",
+    "bleu": Metric("BLEU", ".1f"),
+    **{f"bleu_{order}": Metric(f"BLEU-{order}", ".1f", indexed=False) for order in (1, 2, 3)},
+    "chrf": Metric("chrF", ".1f"),
+    "similarity": Metric("Embedding similarity", indexed=False),
 }
 _BLEU_COUNTS = 10
 
@@ -39,16 +37,16 @@ class TranslationScorer:
         cosines = self._cosines(references, translations)
         chrf_end = _BLEU_COUNTS + blocks[1].shape[1]
 
-        def figures_of(totals: NDArray[np.float64]) -> Figures:
+        def metrics_of(totals: NDArray[np.float64]) -> Metrics:
             length, reference_length, *grams = map(round, totals[:_BLEU_COUNTS].tolist())
-            figures = {
+            metrics = {
                 name: BLEU.compute_bleu(
                     grams[:4], grams[4:], length, reference_length, "exp", None, False, order
                 ).score
                 for name, order in (("bleu", 4), ("bleu_1", 1), ("bleu_2", 2), ("bleu_3", 3))
             }
-            figures["chrf"] = chrf._compute_score_from_stats(totals[_BLEU_COUNTS:chrf_end].tolist()).score
-            return figures | ({} if cosines is None else {"similarity": float(totals[-2] / totals[-1])})
+            metrics["chrf"] = chrf._compute_score_from_stats(totals[_BLEU_COUNTS:chrf_end].tolist()).score
+            return metrics | ({} if cosines is None else {"similarity": float(totals[-2] / totals[-1])})
 
         blocks += [] if cosines is None else [np.column_stack([cosines, np.ones(len(cosines))])]
         notes = [
@@ -58,7 +56,7 @@ class TranslationScorer:
             if cosines is None
             else f"Embedding similarity is the mean cosine to the reference, by {MINILM}.",
         ]
-        return Tally(csr_array(np.hstack(blocks).astype(float)), figures_of, notes)
+        return Tally.of_counts(csr_array(np.hstack(blocks).astype(float)), metrics_of, notes)
 
     def _cosines(self, references: Sequence[str], translations: Sequence[str]) -> NDArray[np.float32] | None:
         if self._encoder is None:

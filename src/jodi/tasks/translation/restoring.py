@@ -24,13 +24,13 @@ def restored(translation: str, source: str, tokenizer: Any) -> str:
         words, written(tokenizer, tokenizer(words, verbose=False)["input_ids"]), strict=True
     ):
         originals[read.strip()].append(word)
-    last = {read: own[-1] for read, own in originals.items() if unknown not in read}
+    last = {read: spellings[-1] for read, spellings in originals.items() if unknown not in read}
     output = [
         originals[word].pop(0) if originals.get(word) else last.get(word, word)
         for word in translation.split()
     ]
     # Those that no word has taken back, in the source's order.
-    left = " ".join(word for read, own in originals.items() if unknown in read for word in own)
+    left = " ".join(word for read, spellings in originals.items() if unknown in read for word in spellings)
     lost = iter(_lost_in(left, tokenizer))
     return " ".join(regex.sub(regex.escape(unknown), lambda _: next(lost, ""), " ".join(output)).split())
 

@@ -1,20 +1,33 @@
-"""Translation, as training and the report see it."""
+"""Translation from one language into another."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
+from transformers import AutoModelForSeq2SeqLM
 
 from jodi.corpus.columns import ReadOptions
 from jodi.corpus.directed import DIRECTED, language_name, name_of_language_in
-from jodi.corpus.items import Item
+from jodi.corpus.layout import Added
 from jodi.errors import JodiError
 from jodi.languages import HINDI, HINGLISH, language_named
-from jodi.tasks.task import Answerer, Columns, Tally, Task
+from jodi.runtime.pretrained import load_config
+from jodi.tasks.batches import Columns
+from jodi.tasks.data import SplitCorpus
+from jodi.tasks.example import Example
+from jodi.tasks.head import Head
+from jodi.tasks.predictor import Predict
+from jodi.tasks.recipe import Recipe
+from jodi.tasks.sample_sentences import sample_sentence
+from jodi.tasks.tally import Tally
+from jodi.tasks.task import Card, Results
+from jodi.tasks.text_task import TextTask
 from jodi.tasks.tokenizer_check import check_tokenizer, check_writable
 from jodi.tasks.translation.metrics import TRANSLATION_METRICS, TranslationScorer
+from jodi.tasks.translation.recipe import TranslationRecipe
 from jodi.tasks.translation.translator import Translator
 from jodi.text.words import has_words
 
@@ -22,16 +35,23 @@ COPY = "Copy the input"
 _MULTILINGUAL = "google/mt5-small or facebook/nllb-200-distilled-600M"
 
 
-class Translation(Task):
-    name, title = "translation", "Translation"
-    reader, predictor, head_kind = DIRECTED, Translator, "SEQ_2_SEQ_LM"
-    metric_names = TRANSLATION_METRICS
-    baseline_learns = False
+class Translation(TextTask):
+    name, title, pipeline_tag = "translation", "Translation", "translation"
+    schema, predictor_class, output_column = DIRECTED, Translator, Added("translation")
+    metrics = TRANSLATION_METRICS
+
+    @property
+    def head(self) -> Head:
+        return Head(AutoModelForSeq2SeqLM, "SEQ_2_SEQ_LM", generates=True, packed=True)
+
+    @property
+    def languages(self) -> tuple[str | None, str | None]:
+        return self.metadata.get("source_language"), self.metadata.get("target_language")
 
     @classmethod
-    def for_items(cls, items: Iterable[Item], options: ReadOptions) -> Self:
-        sample = list(islice(items, 500))
-        sides = [item.text for item in sample], [item.answer for item in sample]
+    def for_data(cls, data: SplitCorpus[Example]) -> Self:
+        sample, options = list(islice(data.shuffled(), 500)), data.recipe.read_options
+        sides = [example.text for example in sample], [example.answer for example in sample]
         source, target = (
             language_name(given) if given else name_of_language_in(texts)
             for given, texts in zip((options.source_language, options.target_language), sides, strict=True)
@@ -39,14 +59,18 @@ class Translation(Task):
         return cls({"source_language": source, "target_language": target})
 
     def __str__(self) -> str:
-        source, target = (
-            self.about[f"{side}_language"] or "another language" for side in ("source", "target")
-        )
+        source, target = (name or "another language" for name in self.languages)
         return f"Translation from {source} to {target}."
 
-    def prepare_tokenizer(self, tokenizer: Any, model: str, sample: Sequence[Item]) -> None:
-        sources, targets = [item.text for item in sample], [item.answer for item in sample]
-        source, target = self.about["source_language"], self.about["target_language"]
+    def build_tokenizer(self, base: str, data: SplitCorpus[Example]) -> Any:
+        model, sample = data.recipe.model, data.sample("train", 1000)
+        if not load_config(base).is_encoder_decoder:
+            raise JodiError(
+                f"{model} cannot translate: it has no decoder. Choose a --model such as google/mt5-small."
+            )
+        tokenizer = super().build_tokenizer(base, data)
+        sources, targets = [example.text for example in sample], [example.answer for example in sample]
+        source, target = self.languages
         check_writable(tokenizer, model, targets, _MULTILINGUAL)
         check_tokenizer(tokenizer, model, sources, source, _MULTILINGUAL)
         if hasattr(tokenizer, "src_lang"):
@@ -63,30 +87,70 @@ class Translation(Task):
                 "Most of the pairs are longer than --max-tokens. Raise it, or split them into sentences."
             )
         # A translation that runs far past what the data has is stuck in a loop.
-        self.about["length_ratio"] = round(max(1.0, float(np.quantile(written / read, 0.99))), 2)
+        self.metadata["length_ratio"] = round(max(1.0, float(np.quantile(written / read, 0.99))), 2)
+        return tokenizer
 
-    def encode(self, items: Sequence[Item], tokenizer: Any) -> Columns:
+    def build_model(self, base: str, recipe: Recipe, tokenizer: Any) -> Any:
+        model = super().build_model(base, recipe, tokenizer)
+        # These are saved with the model, so that plain `generate` searches as Jodi does.
+        settings = model.generation_config
+        settings.num_beams = cast(TranslationRecipe, recipe).generation_num_beams
+        settings.max_length, settings.early_stopping = tokenizer.model_max_length, settings.num_beams > 1
+        settings._from_model_config = False
+        if language := getattr(tokenizer, "tgt_lang", None):
+            settings.forced_bos_token_id = tokenizer.convert_tokens_to_ids(language)
+        # T5's prompts for the tasks that it was pretrained on no longer apply.
+        vars(model.config).pop("task_specific_params", None)
+        return model
+
+    def encode(self, examples: Sequence[Example], tokenizer: Any) -> Columns:
         # A stray bracket in place of a sentence would teach the model to give up.
-        items = [item for item in items if has_words(item.answer) or not has_words(item.text)]
-        if not items:
-            return {"input_ids": [], "labels": [], "truncated": []}
+        examples = [
+            example for example in examples if has_words(example.answer) or not has_words(example.text)
+        ]
+        if not examples:
+            return {"input_ids": [], "labels": []}
         encoded = tokenizer(
-            [item.text for item in items], text_target=[item.answer for item in items], verbose=False
+            [example.text for example in examples],
+            text_target=[example.answer for example in examples],
+            verbose=False,
         )
         pairs = zip(encoded["input_ids"], encoded["labels"], strict=True)
         # Part of a pair would teach the model to leave things out or to make them up, so a long one is left out.
         kept = [pair for pair in pairs if max(map(len, pair)) <= tokenizer.model_max_length]
-        return {
-            "input_ids": [source for source, _ in kept],
-            "labels": [target for _, target in kept],
-            "truncated": [False] * len(kept),
-        }
+        return {"input_ids": [source for source, _ in kept], "labels": [target for _, target in kept]}
 
-    def tally(self, items: Sequence[Item], answers: Sequence[str]) -> Tally:
-        return self._scorer.tally([item.answer for item in items], answers)
+    def left_out(self, recipe: Recipe) -> str:
+        return f"over {recipe.max_tokens} tokens or with no word in the target"
 
-    def baselines(self, training: Sequence[Item]) -> dict[str, Answerer]:
-        return {COPY: lambda items: [item.text for item in items]}
+    @classmethod
+    def recognises(cls, config: Any) -> bool:
+        return config.is_encoder_decoder
+
+    def read_options(self, options: ReadOptions) -> ReadOptions:
+        source, target = self.languages
+        return replace(
+            options,
+            source_language=options.source_language or source,
+            target_language=options.target_language or target,
+        )
+
+    def tally(self, examples: Sequence[Example], predictions: Sequence[str]) -> Tally:
+        return self._scorer.tally([example.answer for example in examples], predictions)
+
+    def baselines(self, training: Sequence[Example]) -> dict[str, Predict]:
+        return {COPY: lambda examples: [example.text for example in examples]}
+
+    def evaluation_class(self) -> Any:
+        from jodi.tasks.translation.evaluation import TranslationEvaluation
+
+        return TranslationEvaluation
+
+    def card(self, results: Results) -> Card:
+        source, target = self.languages
+        example = sample_sentence(source) or "Your sentence goes here."
+        variables = {"source_language": source, "target_language": target, "example": example}
+        return replace(super().card(results), languages=[source, target], variables=variables)
 
     @cached_property
     def _scorer(self) -> TranslationScorer:

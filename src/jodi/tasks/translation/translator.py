@@ -6,12 +6,12 @@ from functools import cached_property
 
 import torch
 
-from jodi.corpus.items import Item
 from jodi.runtime.batching import pad
 from jodi.runtime.generation import FastGenerator
-from jodi.runtime.hardware import float_precision, without_overflow
+from jodi.runtime.hardware import without_overflow
 from jodi.runtime.pretrained import window_of
-from jodi.tasks.task import Predictor
+from jodi.tasks.example import Example
+from jodi.tasks.predictor import Predictor
 from jodi.tasks.translation.loops import LoopGuard
 from jodi.tasks.translation.restoring import restored, written
 from jodi.text.sentences import split_sentences
@@ -22,14 +22,17 @@ _DEFAULT_LENGTH_RATIO = 3.0
 
 
 class Translator(Predictor):
-    def answers(self, items: Sequence[Item]) -> list[str]:
-        return self.translate([item.text for item in items])
+    def predict(self, examples: Sequence[Example]) -> list[str]:
+        return self.translate([example.text for example in examples])
+
+    def choose_precision(self, wanted: str) -> str:
+        return without_overflow(super().choose_precision(wanted), self.model.device, self.model.config)
 
     def translate(self, texts: Sequence[str]) -> list[str]:
         """A text that is longer than the model was trained on goes sentence by sentence."""
         pieces = [list(self._pieces(" ".join(text.split()))) for text in texts]
         steps = defaultdict(set)
-        for ids in (ids for own in pieces for ids in own):
+        for ids in (ids for parts in pieces for ids in parts):
             steps[-(-len(ids) // _LENGTH_STEP) * _LENGTH_STEP].add(ids)
         done: dict[tuple[int, ...], str] = {}
         for length, alike in steps.items():
@@ -45,15 +48,15 @@ class Translator(Predictor):
                         raise
                     size //= 2
         return [
-            restored(" ".join(done[ids] for ids in own), text, self.tokenizer)
-            for own, text in zip(pieces, texts, strict=True)
+            restored(" ".join(done[ids] for ids in parts), text, self.tokenizer)
+            for parts, text in zip(pieces, texts, strict=True)
         ]
 
     def _pieces(self, text: str) -> Iterator[tuple[int, ...]]:
         if not text:
             return
         ids = self.tokenizer(text, verbose=False)["input_ids"]
-        if len(ids) <= min(self.tokenizer.model_max_length, window_of(self.model.config)) or len(text) == 1:
+        if len(ids) <= self.max_length or len(text) == 1:
             yield tuple(ids)
             return
         parts = list(split_sentences(text))
@@ -65,14 +68,11 @@ class Translator(Predictor):
             yield from self._pieces(part.strip())
 
     def _generated(self, batch: list[tuple[int, ...]], length: int) -> list[str]:
-        most = round(length * self.about.get("length_ratio", _DEFAULT_LENGTH_RATIO)) + _LENGTH_STEP
+        most = round(length * self.metadata.get("length_ratio", _DEFAULT_LENGTH_RATIO)) + _LENGTH_STEP
         inputs = pad({"input_ids": batch}, self.tokenizer.pad_token_id)
         outputs = self._fast.generate(inputs, min(most, window_of(self.model.config)), LoopGuard(batch))
         return written(self.tokenizer, outputs.tolist())
 
     @cached_property
     def _fast(self) -> FastGenerator:
-        device = self.model.device
-        return FastGenerator(
-            self.model, without_overflow(float_precision(device, self.precision), device, self.model.config)
-        )
+        return FastGenerator(self.model, self.precision)

@@ -1,0 +1,89 @@
+"""The runs that a report compares."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jodi.corpus.schema import RowKeys
+from jodi.corpus.splits import Hashes, Keys
+from jodi.errors import JodiError
+from jodi.runs.record import MODEL_FOLDER, RUN_FILE, RunRecord
+from jodi.runs.run import RUNS, Run, finished_runs, load_members
+from jodi.tasks.data import BASELINE_FILE, read_examples
+from jodi.tasks.task import Task
+
+
+@dataclass
+class ComparedRun:
+    """`folds` has one model, or one for each fold of a cross-validated run."""
+
+    name: str
+    folds: list[Run]
+
+    @property
+    def task(self) -> Task[Any]:
+        return self.folds[0].task
+
+    @property
+    def model(self) -> str:
+        return self.folds[0].model
+
+    @property
+    def record(self) -> RunRecord | None:
+        return self.folds[0].record
+
+    @property
+    def recipe(self) -> dict[str, Any]:
+        return self.record.recipe if self.record else {}
+
+    @property
+    def base_model(self) -> str | None:
+        base = self.recipe.get("model") or self.folds[0].metadata.get("base_model")
+        return str(Path(base, MODEL_FOLDER)) if base and Path(base, RUN_FILE).exists() else base
+
+    def saved_examples(self, name: str) -> list[Any]:
+        """The first fold's. A task whose baselines learn nothing saves no rows for them."""
+        run = self.folds[0]
+        if name == BASELINE_FILE and run.folder and not (run.folder / name).exists():
+            return []
+        return read_examples(run.file(name), self.task.schema.row_type)
+
+    def unseen(self, examples: Sequence[Any]) -> NDArray[np.bool_]:
+        return self.unseen_keys(keys_of(self.task, examples))
+
+    def unseen_keys(self, keys: Keys) -> NDArray[np.bool_]:
+        """For each fold and row, whether the fold was trained on neither of the row's sentences."""
+        return np.array([~np.isin(keys["src"], seen) & ~np.isin(keys["tgt"], seen) for seen in self._seen])
+
+    @cached_property
+    def _seen(self) -> list[Hashes]:
+        return [np.empty(0, np.uint64) if (seen := fold.seen()) is None else seen for fold in self.folds]
+
+
+def find_runs(names: Sequence[str | Path]) -> list[ComparedRun]:
+    given = list(dict.fromkeys(names or finished_runs()))
+    if not given:
+        raise JodiError(
+            f"There is no finished run under {RUNS}/. Train one, or name a run folder or a Hub model."
+        )
+    found = [load_members(name) for name in given]
+    titles = [
+        Path(name).resolve().name if len(folds) > 1 else folds[0].name
+        for name, folds in zip(given, found, strict=True)
+    ]
+    return [
+        ComparedRun(title if titles.count(title) == 1 else str(name), folds)
+        for title, name, folds in zip(titles, given, found, strict=True)
+    ]
+
+
+def keys_of(task: Task[Any], examples: Sequence[Any]) -> Keys:
+    return np.array(
+        [tuple(task.schema.keys(example)) for example in examples],
+        [(name, np.uint64) for name in RowKeys._fields],
+    )

@@ -1,0 +1,1 @@
+"""A saved run: its record, its folder and its model."""

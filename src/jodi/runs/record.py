@@ -1,0 +1,108 @@
+"""The names in a run folder, and the records that say what it holds."""
+
+import json
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict
+
+from jodi.errors import JodiError
+from jodi.files import write_json
+
+RUN_FORMAT = 1
+RUN_FILE = "run.json"
+FOLDS_FILE = "folds.json"
+PENDING_FILE = "unfinished.json"
+SEEN_FILE = "seen.npy"
+MODEL_FOLDER = "model"
+CHECKPOINTS = "checkpoints"
+TENSORBOARD = "tensorboard"
+_LIBRARIES = ("jodi", "torch", "transformers", "datasets", "accelerate", "peft", "evaluate", "scikit-learn")
+
+
+def library_versions() -> dict[str, str]:
+    return {library: version(library) for library in _LIBRARIES}
+
+
+class NewerFormatError(JodiError):
+    def __init__(self, name: object, found: int, known: int) -> None:
+        super().__init__(f"{name} has format {found}, and this Jodi reads up to {known}. Upgrade Jodi.")
+
+
+class Record(BaseModel):
+    """Alone, it is `unfinished.json`. `identity` has all that decides the weights, so a resumed run must match it."""
+
+    format: int = RUN_FORMAT
+    identity: dict[str, Any]
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        try:
+            fields = json.loads(path.read_bytes())
+            if fields["format"] > RUN_FORMAT:
+                raise NewerFormatError(path, fields["format"], RUN_FORMAT)
+            return cls(**fields)
+        except (ValueError, KeyError, TypeError):
+            raise JodiError(f"{path} is damaged, or was not written by Jodi.") from None
+
+    def write(self, path: Path) -> None:
+        write_json(path, self.model_dump())
+
+
+class FoldsRecord(Record):
+    folds: list[str]
+
+
+class BaseModelRecord(BaseModel):
+    hub_id: str | None = None
+    licence: str | None = None
+
+
+class DataRecord(BaseModel):
+    """`seen_all` says that `seen.npy` misses no sentence that the model was trained on by Jodi."""
+
+    fingerprint: str
+    language: str | None
+    hub_datasets: list[str]
+    labelled: bool
+    rows_read: int
+    rows: dict[str, int]
+    dropped: dict[str, int]
+    training_examples: int
+    truncated_examples: int
+    seen_all: bool
+
+
+class Stage(BaseModel):
+    """A run that a later one started from."""
+
+    task: str
+    rows: int
+    hub_datasets: list[str]
+
+
+class Hardware(BaseModel):
+    device: str
+    processes: int
+    precision: str
+
+
+class RunRecord(Record):
+    """`run.json`. The task's metadata, such as a threshold, stands beside these fields, and it lays out `results`."""
+
+    model_config = ConfigDict(extra="allow")
+
+    task: str
+    recipe_name: str
+    recipe: dict[str, Any]
+    base_model: BaseModelRecord
+    data: DataRecord
+    earlier_stages: list[Stage] = []
+    labels: list[str] = []
+    results: dict[str, Any]
+    parameters: dict[str, int]
+    hardware: Hardware
+    training_seconds: float
+    versions: dict[str, str]
+    history: list[dict[str, Any]]

@@ -1,0 +1,159 @@
+"""A task's part in a report: what the systems are asked, the baselines, and the sections of its own."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jodi.corpus.columns import ReadOptions
+from jodi.corpus.splits import Rows
+from jodi.document import Block
+from jodi.tasks.data import BASELINE_FILE, KeyedRows, Row
+from jodi.tasks.predictor import Predict
+from jodi.tasks.tally import Metrics, Tally
+from jodi.tasks.task import Task
+
+SEED = 42
+# A part of `metrics.json`.
+Summary = dict[str, Any]
+Role = Literal["run", "ensemble", "baseline", "built-in"]
+
+
+class RunUnderTest(Protocol):
+    """What a task may know of a run in a report. A cross-validated run shows its first fold."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def task(self) -> Task[Any]: ...
+    @property
+    def model(self) -> str: ...
+    @property
+    def base_model(self) -> str | None: ...
+    @property
+    def recipe(self) -> Mapping[str, Any]:
+        """Empty for a model that came without its run folder."""
+
+    def saved_examples(self, name: str) -> list[Any]: ...
+    def unseen(self, examples: Sequence[Any]) -> NDArray[np.bool_]:
+        """For each fold and example, whether the fold was trained on none of the example's sentences."""
+
+
+@dataclass
+class TestSet(Generic[Row]):
+    """`rows` are those that count: distinct, and unseen by every run. `whole` has the others too, or is `rows`."""
+
+    corpus: KeyedRows[Row]
+    rows: Rows
+    whole: Rows
+    options: ReadOptions
+    sources: list[str]
+    dropped: dict[str, int]
+
+
+@dataclass
+class System:
+    """A row of the report's tables. `folds` has each fold's own predictions, where a run's are their mean."""
+
+    name: str
+    role: Role
+    predictions: dict[Any, Any]
+    per_second: float
+    parameters: int | None = None
+    threshold: float = 0.5
+    run: RunUnderTest | None = None
+    folds: list[dict[Any, Any]] = field(default_factory=list)
+
+    def on(self, examples: Iterable[Any]) -> list[Any]:
+        return [self.predictions[example] for example in examples]
+
+
+class Condition(NamedTuple):
+    """Another form of the test, which gets a table of its own."""
+
+    title: str
+    explanation: str
+    metrics: Callable[[System], Metrics]
+
+
+class Evaluation(Generic[Row]):
+    """One comparison of runs. The headline figures are for `examples`. `facts` and `notes` go into the report."""
+
+    unit: ClassVar[str] = "rows"
+    resampled: ClassVar[str] = "rows"
+    seen_reason: ClassVar[str] = "a run was trained on the same text"
+    # Whether predictions are numbers, so that folds and runs can be averaged.
+    averages: ClassVar[bool] = False
+
+    def __init__(self, task: Task[Row], test: TestSet[Row], runs: Sequence[RunUnderTest]) -> None:
+        self.task, self.test, self.runs = task, test, runs
+        self.examples = [test.corpus[row] for row in test.rows]
+        self.facts: Summary = {}
+        self.notes: list[str] = []
+        # Those that the runs' models ran in.
+        self.precisions: set[str] = set()
+        self.conditions: dict[str, Condition] = {}
+        # Everything that systems are asked, each with the example whose sentences decide which fold may answer.
+        self.asked: dict[Row, Row] = {}
+        self.prepare()
+        self.asked |= {example: example for example in self.examples}
+
+    def prepare(self) -> None:
+        """Set the examples, and whatever else the systems are asked."""
+        whole = [self.test.corpus[row] for row in self.test.whole]
+        self.asked |= {example: example for example in whole}
+        self.facts["all_rows"] = len(whole)
+        if len(whole) > len(self.examples):
+            self.conditions["all_rows"] = Condition(
+                "On all rows",
+                f"These are all {len(whole):,} rows, with the duplicates and those that a run was trained on. That "
+                "can flatter the runs, and is the figure to set beside one that was published for the whole file.",
+                lambda system: self.task.tally(whole, system.on(whole)).metrics(),
+            )
+
+    @property
+    def title(self) -> str:
+        names = ", ".join(run.name for run in self.runs[:3])
+        return f"{self.task.title}: {names}{' and others' if len(self.runs) > 3 else ''}"
+
+    def baselines(self) -> dict[str, Callable[[str], System]]:
+        """For each name, what makes its row. One that raises a JodiError is left out with a note."""
+        local = next((run for run in self.runs if run.recipe), None)
+        # One fold's training rows are the other folds' test rows.
+        tested = set(self.examples)
+        training = [row for row in local.saved_examples(BASELINE_FILE) if row not in tested] if local else []
+        if local and training:
+            self.notes.append(f"The baselines learned from {len(training):,} training rows of {local.name}.")
+        found = self.task.baselines(training)
+        return dict.fromkeys(found, lambda name: self.system(name, found[name]))
+
+    def system(self, name: str, predict: Predict, role: Role = "baseline", **facts: Any) -> System:
+        started = time.perf_counter()
+        predictions = dict(zip(self.asked, predict(list(self.asked)), strict=True))
+        return System(name, role, predictions, len(predictions) / (time.perf_counter() - started), **facts)
+
+    def tally(self, system: System) -> Tally:
+        return self.task.tally(self.examples, system.on(self.examples))
+
+    def details(self, system: System, summary: Summary) -> Summary:
+        """More for one system's entry in `metrics.json`, given what the entry has so far."""
+        return {}
+
+    def findings(self, systems: Sequence[System]) -> Summary:
+        """More for the comparison's entry."""
+        return {}
+
+    def conclusion(self, summary: Summary) -> Iterator[Block]:
+        """What follows the verdict on the headline metric."""
+        yield from ()
+
+    def results(self, summary: Summary) -> Iterator[Block]:
+        """Sections that follow the main table."""
+        yield from ()
+
+    def analysis(self, summary: Summary, systems: Sequence[System]) -> Iterator[Block]:
+        """Sections that follow the one on training."""
+        yield from ()

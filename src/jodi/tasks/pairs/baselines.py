@@ -1,0 +1,67 @@
+"""What a pair model is compared with: the length ratio, an untrained cosine, and the built-in scorer."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+import jodi
+from jodi.corpus.pairs import Pair, read_pairs
+from jodi.corpus.sources import SAMPLE
+from jodi.encoding.sentences import SentenceEncoder
+from jodi.languages import Language
+from jodi.tasks.data import VALIDATION_FILE
+from jodi.tasks.evaluation import SEED, Evaluation, System
+from jodi.tasks.pairs.metrics import choose_threshold
+from jodi.tasks.pairs.partners import shuffled_partners
+from jodi.tasks.predictor import Predict
+
+_TUNING_PAIRS = 400
+
+
+class PairBaselines:
+    """Thresholds are chosen on true and shuffled pairs that are not test pairs."""
+
+    def __init__(self, evaluation: Evaluation[Pair], language: Language | None) -> None:
+        self._evaluation, self._code = evaluation, language.code if language else None
+        local = [run for run in evaluation.runs if run.recipe]
+        run = min(local, key=lambda run: run.task.metadata.get("language") != self._code, default=None)
+        true = [pair for pair in run.saved_examples(VALIDATION_FILE) if pair.label != 0] if run else []
+        if len(true) < 2:
+            run, true = None, list(read_pairs([SAMPLE]))
+        self.tuned_on = f"the validation slice of {run.name}" if run else "the bundled English-Hindi sample"
+        self._true = true = true[:: -(-len(true) // _TUNING_PAIRS)]
+        partners = shuffled_partners(np.arange(len(true)), SEED)
+        self._false = [Pair(pair.src, true[other].tgt) for pair, other in zip(true, partners, strict=True)]
+
+    def length_ratio(self, name: str) -> System:
+        def log_ratios(pairs: Sequence[Pair]) -> NDArray[np.float64]:
+            return np.log([len(pair.tgt) / len(pair.src) for pair in pairs])
+
+        usual = np.median(log_ratios(self._true))
+        return self._tuned(name, lambda pairs: (-np.abs(log_ratios(pairs) - usual)).tolist())
+
+    def cosine(self, name: str) -> System:
+        encoder = SentenceEncoder.load()
+
+        def cosines(pairs: Sequence[Pair]) -> list[float]:
+            sentences, places = np.unique(np.array([pair[:2] for pair in pairs], object), return_inverse=True)
+            vectors = encoder.embed(sentences.tolist())
+            return [float(vectors[src] @ vectors[tgt]) for src, tgt in places.reshape(-1, 2)]
+
+        return self._tuned(name, cosines, encoder.model.num_parameters())
+
+    def built_in(self, name: str) -> System:
+        # Through the public name, as the scorer is built on this package and not the other way round.
+        scorer = jodi.Scorer(language=self._code)
+
+        def scores(pairs: Sequence[Pair]) -> list[float]:
+            return [verdict.score for verdict in scorer.score([pair[:2] for pair in pairs])]
+
+        # This loads the model, which is no part of its speed.
+        scores([pair for pair in self._evaluation.examples if pair.label][:20])
+        return self._evaluation.system(name, scores, "built-in", threshold=scorer.threshold)
+
+    def _tuned(self, name: str, score: Predict, parameters: int | None = None) -> System:
+        threshold = choose_threshold(np.repeat([1, 0], len(self._true)), score(self._true + self._false))
+        return self._evaluation.system(name, score, threshold=threshold, parameters=parameters)

@@ -1,0 +1,162 @@
+"""The report on pair models: the examples that they judge, and the figures of their own in `metrics.json`."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from itertools import combinations, compress
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.stats import binomtest
+
+from jodi.catch_rates import TRUE, catch_rates
+from jodi.corpus.hub_datasets import BPCC
+from jodi.corpus.pairs import Pair
+from jodi.document import Block
+from jodi.errors import JodiError
+from jodi.languages import HINDI
+from jodi.tasks.evaluation import SEED, Evaluation, RunUnderTest, Summary, System
+from jodi.tasks.pairs import sections
+from jodi.tasks.pairs.baselines import PairBaselines
+from jodi.tasks.pairs.embeddings import View, embedding_views
+from jodi.tasks.pairs.languages import CorpusLanguages
+from jodi.tasks.pairs.metrics import pair_tally
+from jodi.tasks.pairs.negatives import ExampleMaker
+from jodi.tasks.tally import Tally
+
+# Upper ends, in English words.
+_LENGTH_BINS = {"1-5": 5, "6-10": 10, "11-20": 20, "21-30": 30, "31-40": 40, "over 40": np.inf}
+_MISTAKES = 8
+
+
+class PairEvaluation(Evaluation[Pair]):
+    """`probes` are extra false pairs for the catch rates, made when the data names no kinds of its own."""
+
+    unit, resampled, averages = "pairs", "English sentences", True
+    seen_reason = "a run was trained on one of its sentences"
+
+    def prepare(self) -> None:
+        languages = CorpusLanguages(self.test.corpus, self.test.options.language)
+        maker = ExampleMaker(self.test.corpus, self.test.rows, SEED, languages)
+        self.language, self.examples = languages.only, self._usable(list(maker.examples()))
+        self.labels = np.array([example.label for example in self.examples])
+        if len(set(self.labels)) < 2:
+            raise JodiError(
+                "The test rows all have one label, and a report needs true and false pairs. Add the other kind, "
+                "or remove the `label` column and Jodi will make false pairs itself."
+            )
+        kinds = {example.kind for example in self.examples}
+        self.probes = self._usable(maker.probes()) if kinds <= {TRUE, "shuffled", "labelled"} else []
+        self.asked |= {example: example for example in self.examples + self.probes}
+        self.facts |= {
+            "fingerprint": self.test.corpus.fingerprint,
+            "language": self.language and self.language.name,
+            "true_pairs": int(self.labels.sum()),
+            "false_pairs_are_shuffled": kinds == {TRUE, "shuffled"},
+            "noise_is_made_by_jodi": bool(self.probes),
+        }
+
+    @property
+    def title(self) -> str:
+        return f"English-{self.facts['language'] or 'Indic'} pair classifiers"
+
+    def baselines(self) -> dict[str, Callable[[str], System]]:
+        baselines = PairBaselines(self, self.language)
+        self.notes.append(f"The two baselines' thresholds were chosen on {baselines.tuned_on}.")
+        return {
+            "Length ratio": baselines.length_ratio,
+            "MiniLM cosine": baselines.cosine,
+            "Built-in scorer": baselines.built_in,
+        }
+
+    def tally(self, system: System) -> Tally:
+        # A baseline's scores are not probabilities.
+        return pair_tally(self.examples, system.on(self.examples), _cut(system), system.role != "baseline")
+
+    def details(self, system: System, summary: Summary) -> Summary:
+        scores, right, everything = system.on(self.examples), self._right(system), self.examples + self.probes
+        bins = np.searchsorted(list(_LENGTH_BINS.values()), [len(pair.src.split()) for pair in self.examples])
+        details: Summary = {
+            "threshold": system.threshold,
+            "confusion": np.bincount(2 * self.labels + (right == self.labels), minlength=4)
+            .reshape(2, 2)
+            .tolist(),
+            "by_length": {
+                name: {"examples": int((bins == place).sum()), "accuracy": float(right[bins == place].mean())}
+                for place, name in enumerate(_LENGTH_BINS)
+                if place in bins
+            },
+            "noise": catch_rates([pair.kind for pair in everything], system.on(everything), system.threshold),
+        }
+        if system.run:
+            wrong = sorted(np.flatnonzero(~right), key=lambda place: -abs(scores[place] - 0.5))[:_MISTAKES]
+            details["mistakes"] = [
+                {key: getattr(self.examples[place], key) for key in ("src", "tgt", "label", "kind")}
+                | {"score": scores[place]}
+                for place in wrong
+            ]
+        if system.run and (training := summary.get("training")):
+            details["training"] = training | {
+                "pairs": training["rows"],
+                "published": system.run.recipe.get("published"),
+                "comparable_with_published": self._is_published_setting(system.run),
+            }
+        return details
+
+    def findings(self, systems: Sequence[System]) -> Summary:
+        return {
+            "mcnemar": [
+                {"first": first.name, "second": second.name}
+                | mcnemar(self._right(first), self._right(second))
+                for first, second in combinations(systems[: len(self.runs)], 2)
+            ],
+            "embeddings": [view.summary() for view in self._views],
+        }
+
+    def conclusion(self, summary: Summary) -> Iterator[Block]:
+        return sections.as_filters(summary)
+
+    def results(self, summary: Summary) -> Iterator[Block]:
+        yield from sections.mcnemar_tests(summary)
+        yield from sections.noise(summary)
+
+    def analysis(self, summary: Summary, systems: Sequence[System]) -> Iterator[Block]:
+        yield from sections.published(summary)
+        yield from sections.errors(summary, [system.on(self.examples) for system in systems], self.labels)
+        yield from sections.embeddings(summary, self._views)
+
+    @cached_property
+    def _views(self) -> list[View]:
+        views, notes = embedding_views(self.runs, self.examples)
+        self.notes += notes
+        return views
+
+    def _usable(self, examples: list[Pair]) -> list[Pair]:
+        """A false pair can join sentences from two folds, which no fold's model may judge."""
+        return list(
+            compress(examples, np.all([run.unseen(examples).any(axis=0) for run in self.runs], axis=0))
+        )
+
+    def _right(self, system: System) -> NDArray[np.bool_]:
+        return (np.array(system.on(self.examples)) >= _cut(system)) == self.labels
+
+    def _is_published_setting(self, run: RunUnderTest) -> bool:
+        sources = [*run.recipe["data"], *self.test.sources]
+        on_bpcc = bool(run.recipe["data"]) and all(source.partition(":")[0] == BPCC for source in sources)
+        return on_bpcc and run.task.metadata.get("language") == HINDI.code
+
+
+def mcnemar(first_right: NDArray[np.bool_], second_right: NDArray[np.bool_]) -> dict[str, Any]:
+    """The exact two-sided test, on the examples that only one of the two gets right."""
+    only_first, only_second = (
+        int((first_right & ~second_right).sum()),
+        int((second_right & ~first_right).sum()),
+    )
+    differing = only_first + only_second
+    p_value = float(binomtest(only_first, differing).pvalue) if differing else 1.0
+    return {"only_first_right": only_first, "only_second_right": only_second, "p_value": p_value}
+
+
+def _cut(system: System) -> float:
+    """A run's label is its likelier one. Its threshold is for filtering, and so for the catch rates."""
+    return 0.5 if system.role == "run" else system.threshold

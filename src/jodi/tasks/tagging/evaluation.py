@@ -1,0 +1,24 @@
+"""The report on taggers."""
+
+from collections.abc import Iterator
+
+from jodi.document import Block, Paragraph, Table
+from jodi.tasks.evaluation import Summary
+from jodi.tasks.labelling.evaluation import LabellingEvaluation
+from jodi.tasks.text_evaluation import shortened
+
+
+class TaggingEvaluation(LabellingEvaluation):
+    def results(self, summary: Summary) -> Iterator[Block]:
+        yield Paragraph("Accuracy and the macro and weighted F1 count words.", is_note=True)
+
+    def mistakes(self, examples: list[Summary]) -> Table:
+        rows = [[shortened(example["text"]), shortened(_wrong_tags(example))] for example in examples]
+        return Table(["A sample of the sentences with a mistake", "Word: really → given"], rows)
+
+
+def _wrong_tags(example: Summary) -> str:
+    words = zip(*(example[key].split(" ") for key in ("text", "answer", "given")), strict=True)
+    return "; ".join(
+        f"{word}: {true} → {given}" for word, true, given in words if true.casefold() != given.casefold()
+    )
