@@ -7,7 +7,7 @@ from statistics import mean, stdev
 from typing import Any
 
 from jodi.corpus.sources import Source, with_aligned
-from jodi.corpus.store import Store
+from jodi.tasks.bridge import Store
 from jodi.errors import JodiError
 from jodi.files import is_intact, seal
 from jodi.runs.record import FOLDS_FILE, PENDING_FILE, RUN_FILE, FoldsRecord, Record, RunRecord

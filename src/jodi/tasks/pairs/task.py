@@ -9,7 +9,8 @@ from typing import Any, Self, cast
 import numpy as np
 
 from jodi.corpus.layout import Added
-from jodi.corpus.pairs import PAIRS, Pair
+from jodi.corpus.pairs import Pair
+from jodi.tasks.bridge import PAIRS
 from jodi.document import Table, number
 from jodi.errors import JodiError
 from jodi.languages import ENGLISH, language_named
