@@ -127,6 +127,6 @@ def test_other_runs_are_refused(run):
     run.task.head.labels = ("lang1", "lang2")
     with pytest.raises(jodi.JodiError, match="no NOUN or ADJ tag"):
         jodi.mix("in.tsv")
-    run.task = "pairs"
+    run.task.name, run.predictor = "pairs", object()
     with pytest.raises(jodi.JodiError, match="not a tagger"):
         jodi.mix("in.tsv")

@@ -54,7 +54,8 @@ def test_labse_hard_learns_from_batches_that_keep_a_pair_with_its_false_ones(
     )  # fmt: skip
     assert all(batch[0] == 1 and batch[-1] == 0 and batch.count(1) <= 4 for batch in batches)
     assert [1, 0, 0] * 4 in batches
-    assert record_of(run)["results"]["noise"]["kinds"]["copy"]["caught_at_95"] > 0.9
+    losses = [entry["loss"] for entry in record_of(run)["history"] if "loss" in entry]
+    assert losses[0] == pytest.approx(2 * np.log(2), abs=0.02) and np.mean(losses[-10:]) < 0.8 * losses[0]
 
 
 def test_false_pairs_keep_to_each_row_s_own_language(tmp_path):

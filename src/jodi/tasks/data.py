@@ -84,6 +84,12 @@ def read_examples(path: Path, row_type: Any) -> list[Any]:
         raise JodiError(f"{path} is damaged. Restore the file, or train the run again.") from None
     # Examples are hashed, and Parquet gives a tuple back as a list.
     return [
-        row_type(**{name: tuple(cell) if isinstance(cell, list) else cell for name, cell in row.items() if name in row_type._fields})
+        row_type(
+            **{
+                name: tuple(cell) if isinstance(cell, list) else cell
+                for name, cell in row.items()
+                if name in row_type._fields
+            }
+        )
         for row in rows
     ]

@@ -33,7 +33,7 @@ def tokenized_examples(task: Task[Any], data: SplitCorpus[Any], part: str, token
     def complete(positions: list[int]) -> Columns:
         columns = encode(positions)
         lengths = [len(ids) for ids in columns["input_ids"]]
-        return {"length": lengths, "truncated": [False for _ in lengths]} | columns
+        return {"length": lengths, "truncated": [False for _ in lengths], **columns}
 
     def build(draft: Path) -> None:
         samples = (complete(list(range(rows)[start : start + _SAMPLE])) for start in range(0, rows, _SAMPLE))

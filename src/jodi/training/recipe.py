@@ -58,7 +58,7 @@ def load_recipe(recipe: str | Path, **overrides: Any) -> Recipe:
             owners = [name for name in task_names() if key in recipe_class(name).model_fields]
             problems.append(f"{key} is a setting for {' and '.join(owners)}, and the task is {task}.")
     try:
-        loaded = model(**settings)
+        loaded = model.model_validate(settings)
     except ValidationError as error:
         problems += [
             f"{problem['loc'][0]}: {problem['msg']}"

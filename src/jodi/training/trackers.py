@@ -20,7 +20,7 @@ def check_trackers(names: Sequence[str]) -> None:
     if missing := [name for name in names if name not in installed]:
         raise JodiError(
             f"report_to names {', '.join(missing)}, and the trackers installed here are: "
-            f"{', '.join(installed) or 'none'}. Check the name, or install its package, as in `pip install tensorboard`."
+            f"{', '.join(installed) or 'none'}. Check the name, or install its package with pip."
         )
 
 

@@ -82,7 +82,7 @@ class Pairs(Task[Pair]):
 
     def build_tokenizer(self, base: str, data: SplitCorpus[Pair]) -> Any:
         tokenizer, languages = super().build_tokenizer(base, data), self._languages
-        for language in languages.found or [None]:
+        for language in list(languages.found) or (None,):
             texts = [pair.tgt for pair in languages.sample if languages.of(pair) == language]
             check_tokenizer(tokenizer, data.recipe.model, texts, language.name if language else "target")
         check_tokenizer(tokenizer, data.recipe.model, [pair.src for pair in languages.sample], ENGLISH.name)
