@@ -140,12 +140,14 @@ class Job:
         )
         while True:
             model = starting_model(self.task, self.start.model, recipe, self.tokenizer)
-            hardware = self._hardware(model.config)
+            hardware, use_cache = self._hardware(model.config), getattr(model.config, "use_cache", False)
             try:
                 history = fit(
                     model, examples, collate, recipe, folder, self.device, hardware.precision,
                     head=self.task.head, callbacks=self.callbacks,
                 )  # fmt: skip
+                # Trainer turns this off, but only in a run that has steps left.
+                model.config.use_cache = use_cache
                 return model, history, hardware
             except torch.OutOfMemoryError:
                 pieces = 2 * recipe.gradient_accumulation_steps
