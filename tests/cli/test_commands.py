@@ -141,7 +141,7 @@ def test_an_installed_wheel_trains_the_demo_recipe(tiny_model, tmp_path):
         wheel.extractall(tmp_path / "site")
         names = set(wheel.namelist())
     assert {f"jodi/recipes/{name}.yaml" for name in recipe_names()} <= names
-    assert {"jodi/page.css", "jodi/report/page.html", "jodi/hub/cards/base.md"} <= names
+    assert {"jodi/page.css", "jodi/report/page.html", "jodi/tasks/pairs/card.md"} <= names
     script = f"import jodi; print(jodi.__file__); jodi.train('demo', model={str(tiny_model)!r}, max_steps=1)"
     done = run_command(
         sys.executable, "-c", script, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(tmp_path / "site")}

@@ -98,7 +98,7 @@ def test_accumulation_changes_neither_the_loss_nor_the_weights(train_tiny, tmp_p
 def test_the_speed_ups_give_the_weights_of_the_stock_model_and_dense_adamw(train_tiny, tmp_path, monkeypatch):
     settings = NO_DROPOUT | {"weight_decay": 0.5, "max_rows": 60}
     fast = train_tiny(tmp_path / "fast", **settings)
-    monkeypatch.setattr(loop, "can_pack", lambda encoder: False)
+    monkeypatch.setenv("JODI_FAST", "0")
     monkeypatch.setattr(loop, "only_used_rows", lambda *_: torch.enable_grad())
     assert largest_difference(fast, train_tiny(tmp_path / "stock", **settings)) < 1e-5
 
