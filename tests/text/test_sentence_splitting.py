@@ -63,3 +63,19 @@ def test_unpunctuated_lines_stay_apart():
         "Onion prices fall for a third week",
     ]
     assert list(paragraphs(lines)) == lines and list(paragraphs(titles)) == titles
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "हे गाव ता. खेड, जि. पुणे येथे आहे. तिथे एक शाळा आहे.",
+        "त्यांचा पत्ता मु. पो. वडगाव असा आहे. ते शेतकरी आहेत.",
+        "काही फळे, उदा. आंबा, उन्हाळ्यात येतात. हा किल्ला इ.स. 1650 मध्ये बांधला.",
+        "आदेश क्र. 45 दि. 3 मई को जारी हुआ। सब सहमत थे।",
+        "திரு. கே. ராமன் வந்தார். அவர் ரூ. 50 கொடுத்தார்.",
+        "ᱤᱧ ᱚᱲᱟᱜ ᱤᱧ ᱪᱟᱞᱟᱜᱼᱟ ᱾ ᱟᱢ ᱦᱤᱡᱩᱜ ᱢᱮ ᱾",
+        "ꯑꯩ ꯆꯠꯀꯅꯤ꯫ ꯅꯪ ꯂꯥꯛꯎ꯫",
+    ],
+)
+def test_each_languages_abbreviations_and_stops_are_known(text):
+    assert len(list(split_sentences(text))) == 2

@@ -1,68 +1,16 @@
-"""The small grammatical words of each language, which show what language a sentence is in."""
+"""The small grammatical words of each language."""
 
-from jodi.text.words import folded_set
+from functools import cache
 
-FUNCTION_WORDS = {
-    "eng": folded_set(
-        "the a an of and to in is was for that on with as by at from it he she they we you i his "
-        "her their its our your my him them us me are were be been being am has have had do does "
-        "did will would can could should may might must shall this these those there which who "
-        "whom whose what when where why how or but if so than then not no also about into after "
-        "before over such some any all very just because while i'm i've i'll i'd it's that's he's "
-        "she's we're they're you're don't doesn't didn't can't won't isn't"
-    ),
-    "hin": folded_set(
-        "है हैं था थी थे थीं में के की का को से ने पर और कि यह वह ये वे इस उस इन उन भी नहीं लिए लिये एक तो ही "
-        "हो या जो कर किया किए गया गई गए गयी हुआ हुई हुए रहा रही रहे करने करना करते करता करती होता होती "
-        "होते होने अपने अपनी अपना उनके उनकी उनका उसके उसकी उसका इसके इसकी इसका उन्होंने उन्हें उसने उसे इसे "
-        "मैं मैंने मुझे मेरे मेरी मेरा हम हमें हमारे हमारी आप आपको आपके आपकी तुम तुम्हें क्या क्यों कैसे कहाँ कौन "
-        "कुछ कोई किसी लेकिन तक साथ बाद द्वारा सकता सकते सकती हूँ होगा होगी जाता जाती जाते दिया कहा बहुत "
-        "अब जब यदि अगर तथा एवं वाले वाली वाला चाहिए यहाँ वहाँ वो न ना जिसमें जिसे क्योंकि"
-    ),
-    "mar": folded_set(
-        "आहे आहेत आहोत आहात आणि नाही नाहीत होते होता होती होत्या हे ही हा या व ते तो ती त्या त्याने त्यांनी "
-        "त्याला त्यांना त्याचा त्याची त्याचे तिने तिला मी मला माझा माझी माझे आम्ही आम्हाला तुम्ही तुम्हाला आपण "
-        "काय कसे कुठे कोण काही पण परंतु किंवा म्हणून म्हणाले म्हणाला म्हणाली म्हणजे केले केली केला झाले झाली "
-        "झाला असे असा अशी अशा असून असेल असते असतात मध्ये साठी नंतर येथे खूप आता जर तर एक एका की का जे जो "
-        "करत करू शकते शकतो शकतात आले आली आला यांनी सर्व फक्त देखील सुद्धा तसेच जेव्हा तेव्हा सांगितले ने पर्यंत "
-        "करते करतात जाते जातात नका न ना तथा गेले गेला गेली द्वारे हो कर"
-    ),
-    "nep": folded_set(
-        "छ छन् छु छौं छैन छैनन् हो होइन थियो थिए थिइन् थिएन र पनि यो त्यो यी ती यस उनी उनले उनको उनलाई उसले "
-        "उसको म मैले मलाई मेरो हामी हामीले हाम्रो तपाईं तपाईंको तिमी के किन कसरी कहाँ को का की मा ले लाई बाट "
-        "लागि तर वा भने भनेर भन्ने गर्न गर्ने गरेको गरे गरेका गरी भएको भएका भयो हुन्छ हुन हुने हुन् रहेको केही "
-        "कुनै धेरै अहिले अनि एक एउटा आफ्नो पछि सम्म भन्दा सक्छ यदि तथा एवं जुन जो जब कि द्वारा साथ साथै न नै सबै"
-    ),
-    "san": folded_set(
-        "अस्ति सन्ति आसीत् भवति भवन्ति च इति अपि एव सः सा तत् एतत् अहम् अहं त्वम् वयम् मम तस्य तस्याः किम् "
-        "किं कुत्र अत्र तत्र न वा यत् इदम् इदं करोति तथा यदि ते"
-    ),
-    "mai": folded_set("अछि छथि छल छलाह छैक अछी सँ केँ आ एहि ओहि सभ नहि हुनक अपन कएल गेल भेल लेल मे के"),
-    "bho": folded_set("बा बाटे बाड़े बाड़न बानी रहल भइल गइल कइल कइले आउर अउर नइखे हमनी रउआ ओकर एकर के में से"),
-    "urd": folded_set(
-        "ہے ہیں تھا تھی تھے میں کے کی کا کو سے نے پر اور کہ یہ وہ اس ان بھی نہیں لیے لئے ایک تو ہی "
-        "ہو یا جو کر کیا گیا گئی گئے رہا رہی رہے کرنے اپنے ہم آپ کچھ کوئی لیکن تک ساتھ"
-    ),
-    "guj": folded_set("છે હતી હતો હતા હતું અને કે આ તે એ એક માટે પણ પર જે નથી સાથે તો જ હું અમે તમે"),
-    "pan": folded_set("ਹੈ ਹਨ ਸੀ ਸਨ ਦੇ ਦੀ ਦਾ ਨੂੰ ਨੇ ਵਿੱਚ ਅਤੇ ਤੇ ਕਿ ਇਹ ਉਹ ਇਸ ਉਸ ਵੀ ਨਹੀਂ ਲਈ ਇੱਕ ਤੋਂ ਨਾਲ"),
-    "ben": folded_set("এবং ও এই সে তিনি তার যে না করে করা হয় ছিল একটি জন্য থেকে সঙ্গে আমি আমরা কিন্তু"),
-    "asm": folded_set("আৰু এই তেওঁ কৰা কৰি হয় আছিল এটা বাবে পৰা সৈতে মই আমি কিন্তু নহয় যে"),
-}
-
-# Latin-script languages that turn up where English should be; words that English shares are left out.
-LATIN_RIVALS = {
-    "romanised Hindi": folded_set(
-        "hai hain tha thi mein ke ki ka ko se ne aur yeh woh bhi nahi nahin liye kya kiya gaya raha "
-        "rahe rahi mujhe aap tum hum kuch koi lekin bahut hota karna karne apne"
-    ),
-    "Spanish": folded_set("el los las del que una por con para es está y en pero como más se su"),
-    "French": folded_set("le les des du une est et dans pour qui que pas sur avec il elle nous au"),
-    "German": folded_set("der das und ist nicht ein eine mit von zu den auf für sich ich sie wir"),
-    "Portuguese": folded_set("os uma não que com para em da dos é foi mais seu ao"),
-    "Indonesian": folded_set("yang dan di ini itu dengan untuk tidak dari dalam akan pada saya"),
-}
+from jodi.languages import find_language
+from jodi.text.words import fold
 
 
 def is_function_word(folded: str, language: str) -> bool:
-    """Tell whether a folded word is grammatical rather than meaningful in ``language``."""
-    return folded in FUNCTION_WORDS.get(language, ())
+    """Tell whether a folded word is grammatical rather than meaningful in the language with this code."""
+    return folded in _function_words(language)
+
+
+@cache
+def _function_words(language: str) -> frozenset[str]:
+    return frozenset(map(fold, find_language(language).function_words))

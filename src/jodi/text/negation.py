@@ -1,55 +1,16 @@
-"""Words that negate a sentence, outright or by their meaning."""
+"""Find the words that negate a sentence, outright or by their meaning, and add or remove a negation."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from typing import Literal, NamedTuple
 
 import regex
 
+from jodi.languages import find_language
 from jodi.text.memo import for_each_word
-from jodi.text.words import Word, folded_set
+from jodi.text.words import Word, fold, split_words
 
-# The patterns match whole folded words, so they are written without the nukta.
-_OUTRIGHT = {
-    "eng": r"not|no|never|nor|neither|none|(nothing|nobody)('.+)?|noone|nowhere|cannot|.+n't"
-    r"|(do|does|did|is|was|are|were|has|have|could|would|should|ca|wo)nt",
-    "hin": r"नह[ीि]ं*|न|ना|मत",
-    "mar": r"नाही.*|नव्ह.*|नस[ेतलूणा].*|नये.*|नको.*|नका|न|ना",
-    "nep": r".*(छैन|दैन|होइन|थिएन|एन|ेन|दिन)(न्|न|ौं|ौ)?|न|नाइं|नत्र"
-    r"|न(गर|हु|भए|भई|रह|सक|दि|लि|पर|लाग|जा|आउ|देख|राख|छु).*",
-    "guj": r"નથી|નહીં|નહિ|નહી|નહિં|ન|ના|નહોત.*|નહત.*",
-    "pan": r"ਨਹੀਂ|ਨਹੀ|ਨਾ|ਨਾਂਹ|ਨ",
-    "ben": r"না|নয|নেই|নাই|নন|নই|নি|.+[যেি]নি",
-    "urd": r"نہیں|نہ|نا|مت|نھیں",
-}
-_IMPLIED = {
-    "eng": r"without|unless|until|till|hardly|barely|scarcely|rarely|seldom|few|little|less|only"
-    r"|yet|lest|instead|rather|except|despite|regardless|otherwise|nope|non.*|anti.*|zero|free"
-    r"|un|un(?!der|it|iv|ion|if|cle|iq).{3,}|i(m[pm]o|n[acdeosv]|ll[ei]|rr).{4,}|dis[alrchoq].{3,}"
-    r"|.{3,}less(ly|ness)?|(fail|lack|refus|den[iy]|avoid|prevent|stop|reject|declin|miss|absen"
-    r"|ignor|neglect|prohibit|forb[ia]d|refrain|ceas|doubt|exclu|asympto|negativ|wonder).*"
-    r"|ban(s|ned)?|off|out|beyond|far|wrong|hate[sd]?|too|against|still|whether",
-    "hin": r"बिना|बिन|बगैर|गैर.*|मना|इनकार|इंकार|इन्कार|नकार.*|अभाव|कमी|बजाय|बजाए|शायद|मुश्किल|बंद|नो|नॉट|नॉन"
-    r"|.*(रहित|हीन|मुक्त)|ना(काम|बाद|पसंद|मुमकिन|खुश|काफी|कामयाब|मंजूर|बालिग).*|विफल.*|खारिज|वंचित|बच[ेन].*"
-    r"|बे(?!ट|च|हतर|हद|स|ल|ब|ड).{3,}|नि[रष]्.+|निरा.+|निः.+|अन(?!ु[^पचम]|्|ेक).{2,}|गलत"
-    r"|अ(स[मफंहुत्ा]|स्[वपथ]|वि|प्र|ज्ञ|योग|क्ष|वैध|मान्य|पर्या|नि|दृश|शु|शा|परि|धूर|छूत).*",
-    "mar": r".*(शिवाय|विना|रहित|हीन|ऐवजी).*|नकार.*|गैर.*|अभाव.*|टाळ.*|अ(स|श|प|ज्ञ|यश|यो|क्ष|वि|नि|न).+|नि[रष]्.+",
-    "nep": r".*(बिना|विना|रहित|हीन|बाहेक).*|गैर.*|अभाव.*|अ(स|ज्ञ|यो|क्ष|वि|नि|न).+|न.{3,}",
-    "guj": r"વિના.*|વગર.*|બિન.*|ઇનકાર|નકાર.*|નિષ્ફળ.*|અ(સ|શ|જ્ઞ|જા|યો|ક્ષ|વિ|નિ).+",
-    "pan": r"ਬਿਨਾਂ?|ਬਗੈਰ|ਗੈਰ.*|ਇਨਕਾਰ|ਅਸ.+|ਅਣ.+|ਬੇ.{3,}|ਨਾ.{3,}",
-    "ben": r"ছাডা.*|বিনা|.*হীন.*|ব্যর্থ.*|অ(স|জ|ক্ষ|বি|নি|প).+",
-    "urd": r"بغیر|بنا|بلا|غیر.*|انکار|عدم|بے.*|نا.{3,}|لا.{3,}|قاصر|بجائے|گریز|منع|تردید",
-}
-_PATTERNS = {
-    code: (regex.compile(outright), regex.compile(_IMPLIED[code])) for code, outright in _OUTRIGHT.items()
-}
-# Next to these a negator negates nothing: "not only", "न केवल", "है ना", "या नहीं".
-_IDIOM_AFTER = folded_set("only just matter doubt sooner wonder केवल सिर्फ जाने صرف")
-_IDIOM_BEFORE = folded_set("or या वा किंवा یا")
-_IDIOMS = {("in", "no", "time"), ("within", "no", "time"), ("but", "not", "least")}
-_IDIOM_PAIRS = {("कम", "नहीं"), ("none", "other")}
-_PARTICLES = folded_set("न ना ના ન نا نہ ਨਾ")
-_IMPERATIVE_ENDINGS = ("ो", "ओ", "ना", "िए", "इए", "िये", "ें", "एं", "िएगा", "कर", "जा")
+_WORDS_BEFORE, _WORDS_AFTER = 10, 2  # that an idiom may span
 
 
 class Negations(NamedTuple):
@@ -59,9 +20,33 @@ class Negations(NamedTuple):
     implied: list[int]
 
 
+class _Rules:
+    """A language's negation table, folded and compiled."""
+
+    def __init__(self, language: str) -> None:
+        self.table = table = find_language(language).negation
+        self.outright, self.implied, self.verbs = (
+            _any_of(map(fold, patterns)) for patterns in (table.outright, table.implied, table.verbs)
+        )
+        # Lower case would turn \S into \s, so only the words within an idiom are folded.
+        self.idioms = _any_of(
+            regex.sub(r"[^\x00-\x7f]+", lambda run: fold(run[0]), one) for one in table.idioms
+        )
+        self.particles, self.removable, self.auxiliaries = (
+            frozenset(map(fold, words)) for words in (table.particles, table.removable, table.auxiliaries)
+        )
+
+
+_rules = cache(_Rules)
+
+
+def _any_of(patterns: Iterable[str]) -> regex.Pattern[str]:
+    return regex.compile("|".join(patterns) or "(?!)")
+
+
 def knows_negation(language: str) -> bool:
     """Tell whether negation can be recognised in the language with this code."""
-    return language in _PATTERNS
+    return bool(find_language(language).negation.outright)
 
 
 def find_negations(text: str, words: Sequence[Word], language: str) -> Negations:
@@ -69,47 +54,92 @@ def find_negations(text: str, words: Sequence[Word], language: str) -> Negations
     found, strengths = Negations([], []), _strength(language)
     for index, word in enumerate(words):
         if strength := strengths[word.folded]:
-            is_outright = strength == "outright" and not _is_idiom(text, words, index)
+            is_outright = strength == "outright" and not _is_idiom(text, words, index, _rules(language))
             (found.outright if is_outright else found.implied).append(index)
     return found
 
 
 @for_each_word
 def _strength(folded: str, language: str) -> Literal["outright", "implied"] | None:
-    if language not in _PATTERNS:
-        return None
-    outright, implied = _PATTERNS[language]
-    if outright.fullmatch(folded):
+    rules = _rules(language)
+    if rules.outright.fullmatch(folded):
         return "outright"
-    return "implied" if implied.fullmatch(folded) else None
+    return "implied" if rules.implied.fullmatch(folded) else None
 
 
-def _is_idiom(text: str, words: Sequence[Word], index: int) -> bool:
-    word = words[index]
-    before = words[index - 1].folded if index else ""
-    after = words[index + 1].folded if index + 1 < len(words) else ""
-    following = text[word.end : word.end + 12].lstrip()
-    if after in _IDIOM_AFTER or before in _IDIOM_BEFORE:
+def _is_idiom(text: str, words: Sequence[Word], index: int, rules: _Rules) -> bool:
+    """Idioms are matched against the words and punctuation around a negator, as in ` cold , <isn't> it ? `."""
+    parts: list[str] = []
+    for place in range(max(index - _WORDS_BEFORE, 0), min(index + _WORDS_AFTER + 1, len(words))):
+        word, next_start = words[place], words[place + 1].start if place + 1 < len(words) else len(text)
+        parts += [
+            f"<{word.folded}>" if place == index else word.folded,
+            text[word.end : next_start].strip()[:3],
+        ]
+    if rules.idioms.search(f" {' '.join(filter(None, parts))} "):
         return True
-    if (before, word.folded, after) in _IDIOMS or _IDIOM_PAIRS & {
-        (before, word.folded),
-        (word.folded, after),
-    }:
-        return True
-    if word.folded == "no":
-        return after[:1].isdigit() and following.startswith(".")  # No. 10
-    if word.folded.endswith("n't"):  # ..., isn't it?
-        return text[: word.start].rstrip().endswith(",") and following.lstrip(
-            "abcdefghijklmnopqrstuvwxyzI"
-        ).startswith("?")
-    if word.folded in ("नहीं", "न") and ("जब", "तक") in pairwise(
-        own.folded for own in words[max(index - 10, 0) : index]
+    if words[index].folded not in rules.particles:
+        return False
+    # A particle negates nothing at the end of a clause (है ना?) or inside an echo (कोई न कोई).
+    if index + 1 == len(words) or text[words[index].end : words[index + 1].start].strip()[:1] in tuple(
+        "?,।!"
     ):
-        return True  # "until"
-    if word.folded == "मत":  # also a vote or an opinion, but then no imperative is near
-        return not (after.endswith(_IMPERATIVE_ENDINGS) or before.endswith(("ो", "ना", "िए")))
-    if before == "कि" and not after:  # ... कि नहीं?
         return True
-    if word.folded in _PARTICLES:  # "है ना?", "कोई न कोई", "क्यों न"
-        return not after or following[:1] in "?,।!" or before == after or before == "क्यों"
-    return False
+    return index > 0 and words[index - 1].folded == words[index + 1].folded
+
+
+def negate(text: str, words: Sequence[Word], language: str) -> str | None:
+    """Return an Indic statement with its last verb negated, or None where no edit is safe."""
+    if len(words) < 2 or text.rstrip(" \"'”’").endswith(("?", "؟")):  # "Is it not late?" asks much the same
+        return None
+    return _first_with(_negated(text, words, _rules(language)), _count(text, words, language) + 1, language)
+
+
+def affirm(text: str, words: Sequence[Word], language: str) -> str | None:
+    """Return an Indic sentence with one negation fewer, or None where no edit is safe."""
+    negators = [words[index] for index in find_negations(text, words, language).outright]
+    edits = (edit for word in reversed(negators) for edit in _affirmed(text, word, _rules(language)))
+    return _first_with(edits, len(negators) - 1, language) if len(words) > 2 else None
+
+
+def _count(text: str, words: Sequence[Word], language: str) -> int:
+    return len(find_negations(text, words, language).outright)
+
+
+def _first_with(edits: Iterable[str], negations: int, language: str) -> str | None:
+    return next((edit for edit in edits if _count(edit, split_words(edit), language) == negations), None)
+
+
+def _negated(text: str, words: Sequence[Word], rules: _Rules) -> Iterator[str]:
+    table, last = rules.table, len(words) - 1
+    # An ending is safe to change only on the last word, which is the verb in these languages.
+    yield from _swapped(text, words[last], table.pairs)
+    index = last
+    while index > 1 and words[index].folded in rules.auxiliaries:
+        index -= 1
+    is_verb = rules.verbs.fullmatch(words[index].folded)
+    if table.before_verb and (is_verb or index < last):
+        # After a lone copula's complement (अच्छा नहीं है), but before a participle (नहीं करता है).
+        start = words[index + (index == last - 1 and not is_verb)].start
+        yield f"{text[:start]}{table.before_verb} {text[start:]}"
+    if table.after_verb and is_verb:
+        yield f"{text[: words[index].end]} {table.after_verb}{text[words[index].end :]}"
+    whole_words = [pair for pair in table.pairs if not pair[0].startswith("-")]
+    for word in reversed(words[1:last]):
+        yield from _swapped(text, word, whole_words)
+
+
+def _affirmed(text: str, negator: Word, rules: _Rules) -> Iterator[str]:
+    yield from _swapped(text, negator, [(negative, plain) for plain, negative in rules.table.pairs])
+    if negator.folded in rules.removable:
+        yield (text[: negator.start].rstrip() + text[negator.end :]).lstrip()
+
+
+def _swapped(text: str, word: Word, pairs: Iterable[tuple[str, str]]) -> Iterator[str]:
+    """Yield the text with the word, or its ending, changed by each pair that fits it, the longest first."""
+    for old, new in sorted(pairs, key=lambda pair: (pair[0].startswith("-"), -len(pair[0]))):
+        if not old.startswith("-"):
+            if word.folded == fold(old):
+                yield text[: word.start] + new + text[word.end :]
+        elif word.text[1:].endswith(old[1:]):
+            yield text[: word.end - len(old[1:])] + new[1:] + text[word.end :]

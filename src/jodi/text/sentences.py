@@ -1,15 +1,17 @@
 """Cut English or Indic text into sentences, each exactly as it was typed but for its white space."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 import regex
 
-from jodi.text.words import fold, folded_set, has_words
+from jodi.languages import LANGUAGES
+from jodi.text.words import fold, has_words
 
 _STOP = regex.compile(
-    r"""(?:(?:[.!?…।॥|۔؟]|(?<=[\u0900-\u0b7f]\ ?)I(?=\ ?[\u0900-\u0b7f]))\ ?)++
+    r"""(?:(?:[.!?…।॥|۔؟᱾᱿꯫]|(?<=[\u0900-\u0b7f]\ ?)I(?=\ ?[\u0900-\u0b7f]))\ ?)++
     (?:(?:[”’)\]]|["'](?!\w))\ ?(?<!\ (?=["'])))*+
     (?:\[\d+\]\ ?)*+""",
     regex.VERBOSE,
@@ -17,25 +19,6 @@ _STOP = regex.compile(
 _WORD_BEFORE = regex.compile(r"(?r)[\p{L}\p{M}\p{N}]+\Z")
 _WORD_AFTER = regex.compile(r"""["'“‘(\[]*([\p{L}\p{N}][\p{L}\p{M}]*)""")
 _LIST_ITEM = regex.compile(r"\s*(?:[-*•]|\d+[.)])\s")
-# These never end a sentence.
-_TITLES = folded_set(
-    "mr mrs ms messrs dr prof shri sri smt sh km st mt gen col lt capt maj brig sgt cmdr rev hon sen rep gov "
-    "pres supt insp adv pt md mohd vs viz cf approx डॉ डा प्रो श्री पं स्व मो कु सं रु कि मि ले सौ श्रीमती प्रा www ph"
-)
-_BEFORE_A_NUMBER = folded_set(
-    "rs re no nos fig figs vol p pp art sec ch tel jan feb mar apr jun jul aug sep sept oct nov dec"
-)
-# These end a sentence only if a typical opening word follows, as initials do.
-_ABBREVIATIONS = folded_set(
-    "etc inc ltd co corp pvt jr sr bros dept govt univ ave rd al "
-    "ए बी सी डी ई एफ जी एच आई जे के एल एम एन ओ पी क्यू आर एस टी यू वी डब्ल्यू एक्स वाई जेड मी पू लि"
-)
-_OPENERS = folded_set(
-    "the it he she they we i you this that these those there but and however in on at for as if when so "
-    "his her their our my its what how why yet now then today"
-)
-_ALSO_VERBS = folded_set("आई पी")
-_POSTPOSITIONS = folded_set("में के की का को से ने पर तक")
 _LAYOUT_LINES = 2000
 _FEWEST_SPLIT_LINES = 100
 _ALREADY_SPLIT = 0.97
@@ -44,6 +27,26 @@ _ALREADY_SPLIT = 0.97
 class _Style(NamedTuple):
     has_capitals: bool
     has_dandas: bool
+
+
+class _Lists(NamedTuple):
+    """The folded words of all languages together, as a text may be in any. `languages.tables` explains each."""
+
+    titles: frozenset[str]
+    before_a_number: frozenset[str]
+    others: frozenset[str]
+    also_words: frozenset[str]
+    never: frozenset[str]
+    openers: frozenset[str]
+    postpositions: frozenset[str]
+
+
+@cache
+def _lists() -> _Lists:
+    tables = [vars(language.abbreviations) | vars(language.grammar) for language in LANGUAGES]
+    return _Lists(
+        *(frozenset(fold(word) for table in tables for word in table[name]) for name in _Lists._fields)
+    )
 
 
 def split_sentences(paragraph: str) -> Iterator[str]:
@@ -88,7 +91,7 @@ def _least_full_line(lines: list[str]) -> float:
     """In wrapped text, most lines that another follows are of one length and stop mid-sentence. Titles never stop."""
     texts = [line.strip() for line in lines]
     followed = [text for text, following in pairwise(texts) if text and following]
-    unfinished = sorted(len(text) for text in followed if text[-1] not in ".!?…।॥|۔؟\"'”’:)]")
+    unfinished = sorted(len(text) for text in followed if text[-1] not in ".!?…।॥|۔؟᱾᱿꯫\"'”’:)]")
     with_stop = sum(_STOP.search(text) is not None for text in texts)
     if len(unfinished) < max(2, len(followed) / 2) or with_stop < len(followed) / 10:
         return float("inf")
@@ -103,10 +106,10 @@ def _ends_sentence(text: str, sentence_start: int, start: int, end: int, style: 
         text[sentence_start : min(start, sentence_start + 200)]
     ):
         return False
-    if marks[0] in "।॥|۔":
+    if marks[0] in "।॥|۔᱾᱿꯫":
         return True
-    if following in _POSTPOSITIONS and not text.startswith(".", end + len(following)):
-        return following == "पर" and marks[0] != "I"  # which also means "but"
+    if following in _lists().postpositions and not text.startswith(".", end + len(following)):
+        return following in _lists().openers and marks[0] != "I"  # पर is both "on" and "but"
     if style.has_capitals and following[:1].islower() and text[max(start - 1, 0)].isascii():
         return False
     if marks[-1] in "\"'”’)" and not following.isascii() and marks[0] != ".":
@@ -123,16 +126,16 @@ def _is_full_stop(
 ) -> bool:
     before = _WORD_BEFORE.search(text, max(sentence_start, start - 30), start)
     word, is_spaced = before[0] if before else "", text[end - 1] == " "
-    folded, word_start = fold(word), start - len(word)
-    if folded in _TITLES or (word_start == sentence_start and word.isdecimal()):
+    folded, word_start, lists = fold(word), start - len(word), _lists()
+    if folded in lists.titles or (word_start == sentence_start and word.isdecimal()):
         return False
-    if following[:1].isdigit() and (folded in _BEFORE_A_NUMBER or not is_spaced):
+    if following[:1].isdigit() and (folded in lists.before_a_number or not is_spaced):
         return False
     is_dotted = word_start > sentence_start and text[word_start - 1] == "." and not word.isdecimal()
-    if folded in _ALSO_VERBS and is_spaced and not is_dotted and not style.has_dandas:
-        return fold(following) not in _ABBREVIATIONS
-    is_initial = len(word) == 1 and word.isalpha() and word != "छ"
-    if folded in _ABBREVIATIONS or is_initial or (is_dotted and not word.isascii()):
-        return is_spaced and following.lower() in _OPENERS
+    if folded in lists.also_words and is_spaced and not is_dotted and not style.has_dandas:
+        return fold(following) not in lists.others
+    is_initial = len(word) == 1 and word.isalpha() and word not in lists.never
+    if folded in lists.others or is_initial or (is_dotted and not word.isascii()):
+        return is_spaced and following.lower() in lists.openers and following not in lists.postpositions
     # With no space after it, a stop is more often inside an address or a file name.
     return is_spaced or not following or (not is_dotted and (following.istitle() or not following.isascii()))

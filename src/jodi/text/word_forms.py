@@ -1,0 +1,36 @@
+"""Look a word up among the forms that a language's data file lists."""
+
+from collections.abc import Iterable, Mapping
+from typing import Generic, NamedTuple, TypeVar
+
+from jodi.text.words import fold
+
+Key = TypeVar("Key")
+
+
+class Found(NamedTuple, Generic[Key]):
+    """A form that is not `certain` also means other things."""
+
+    key: Key
+    certain: bool
+
+
+class FormTable(Generic[Key]):
+    """A form that ends in * takes any ending, and one that starts with ? is not certain.
+
+    Where two keys list the same form, the later one has it.
+    """
+
+    def __init__(self, forms: Mapping[Key, Iterable[str]]) -> None:
+        self._whole: dict[str, Found[Key]] = {}
+        self._stems: dict[str, Found[Key]] = {}
+        for key, listed in forms.items():
+            for form in listed:
+                table = self._stems if form.endswith("*") else self._whole
+                table[fold(form.strip("?*"))] = Found(key, not form.startswith("?"))
+        self._stem_lengths = sorted({len(stem) for stem in self._stems}, reverse=True)
+
+    def find(self, folded: str) -> Found[Key] | None:
+        """Return the key that lists this very word, or else its longest stem."""
+        stems = (self._stems.get(folded[:length]) for length in self._stem_lengths)
+        return self._whole.get(folded) or next(filter(None, stems), None)
