@@ -1,4 +1,4 @@
-"""What the text alone says about a pair, worked out once for every check and feature."""
+"""What the text alone says about a pair. Each thing is worked out once, and only if something asks for it."""
 
 from functools import cached_property
 
@@ -6,38 +6,79 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jodi.languages import ENGLISH, Language
-from jodi.text.negation import find_negations
-from jodi.text.numbers import NumberDifference, compare_numbers, find_numbers
+from jodi.text.markup import between, find_codes
+from jodi.text.negation import Negations, find_negations
+from jodi.text.numbers import Number, NumberDifference, compare_numbers, find_numbers
+from jodi.text.quantities.matching import Matching, match_numbers
+from jodi.text.quantities.tokens import Tokens
 from jodi.text.sounds import sound_similarity
-from jodi.text.words import split_words, with_dandas
+from jodi.text.visible import text_and_tags
+from jodi.text.words import Word, split_words, with_dandas
 
 
 class Side:
-    """One sentence of a pair. ``column`` is what the user calls it: "src" or "tgt"."""
+    """One sentence of a pair. ``column`` is what the user calls it.
 
-    def __init__(self, text: str, language: Language, column: str) -> None:
-        self.text = text
+    ``raw`` is the sentence as given, and ``text`` what a reader would see of it. ``prose`` is that text
+    without its placeholders, links and addresses, which are in ``markup`` with the tags.
+    """
+
+    def __init__(self, raw: str, language: Language, column: str) -> None:
+        self.raw = raw
         self.language = language
         self.column = column
-        self.words = split_words(text if language is ENGLISH else with_dandas(text))
-        self.letters = "".join([word.folded for word in self.words])
-        self.numbers = find_numbers(text, self.words, language.code)
-        self.negations = find_negations(text, self.words, language.code)
+        self.text, tags = text_and_tags(raw)
+        codes = find_codes(self.text)
+        self.markup = tags + codes
+        self.prose = " ".join(" ".join(between(self.text, codes)).split()) if codes else self.text
+
+    @cached_property
+    def words(self) -> list[Word]:
+        """The words of ``text``."""
+        return split_words(self.text if self.language is ENGLISH else with_dandas(self.text))
+
+    @cached_property
+    def tokens(self) -> Tokens:
+        """The tokens of ``prose``."""
+        return Tokens(self.prose, self.language)
+
+    @cached_property
+    def negations(self) -> Negations:
+        return find_negations(self.text, self.words, self.language.code)
+
+    @cached_property
+    def letters(self) -> str:
+        return "".join([word.folded for word in self.words])
+
+    @cached_property
+    def numbers(self) -> list[Number]:
+        return find_numbers(self.text, self.words, self.language.code)
 
 
 class TextAnalysis:
     """A pair's English and Indic sides, whichever order the user has them in."""
 
-    def __init__(self, pair: tuple[str, str], language: Language, *, english_first: bool = True) -> None:
+    def __init__(
+        self,
+        pair: tuple[str, str],
+        language: Language,
+        *,
+        english_first: bool = True,
+        columns: tuple[str, str] = ("src", "tgt"),
+    ) -> None:
         self.english_first = english_first
         english, indic = self.in_user_order(*pair)
-        english_column, indic_column = self.in_user_order("src", "tgt")
+        english_column, indic_column = self.in_user_order(*columns)
         self.english = Side(english, ENGLISH, english_column)
         self.indic = Side(indic, language, indic_column)
         self.sides = (self.english, self.indic)
 
     def in_user_order(self, english: str, indic: str) -> tuple[str, str]:
         return (english, indic) if self.english_first else (indic, english)
+
+    @cached_property
+    def matching(self) -> Matching:
+        return match_numbers(self.english.tokens, self.indic.tokens)
 
     @cached_property
     def numbers(self) -> NumberDifference:

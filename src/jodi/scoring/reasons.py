@@ -22,3 +22,8 @@ def negation_reason(side: Side, index: int) -> str:
 
 def name_reason(side: Side, index: int) -> str:
     return f"name: {quoted(side, index)} only in {side.column}"
+
+
+def contrast(category: str, pair: TextAnalysis, english: str, indic: str) -> str:
+    """A reason that sets what one side has against what the other has, in the order of the user's columns."""
+    return f"{category}: " + " / ".join(pair.in_user_order(english, indic))

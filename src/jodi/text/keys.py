@@ -6,6 +6,7 @@ import unicodedata
 import regex
 import xxhash
 
+from jodi.text.damage import is_wrongly_decoded
 from jodi.text.memo import remembered
 from jodi.text.visible import repair
 
@@ -14,6 +15,8 @@ _NATIVE_DIGIT = regex.compile(r"[^\P{Nd}0-9]")
 # Vowel signs are marks, so they stay. So does what joins or signs digits: 2.5 is not 25, nor -5 5.
 _IGNORED = regex.compile(r"[^\p{L}\p{M}\p{N}\p{Sc}%](?!(?<=\d[.:/-]|(?<!\w)-)\d)")
 _SUPERSCRIPTS = re.compile("[²³¹⁰⁴-⁹]+")
+_LONE_DASH = "\0"
+_DASH_BY_DIGIT = re.compile(r"\0(?=\d)")
 _DASH = re.compile("[‐–—−]")
 # A point, colon or hyphen counts before a digit (.5, 9:30, -5), a hyphen in O-, and a comma in 1,2.
 _MEANINGLESS = re.compile(
@@ -48,7 +51,12 @@ def duplicate_hash(text: str) -> int:
     It is blind to letter case, spacing, quotation marks, pauses, stops and whatever `repair` mends. Signs,
     symbols, brackets, placeholders, tags and question marks count.
     """
-    key = "".join(map(_duplicate_key, repair(text).split()))
+    mended = repair(text)
+    if len(mended) != len(text) and is_wrongly_decoded(text):
+        mended = text  # such a row is rejected, and must not take its clean twin with it
+    key = "".join(map(_duplicate_key, mended.split()))
+    if _LONE_DASH in key:
+        key = _DASH_BY_DIGIT.sub("-", key).replace(_LONE_DASH, "")
     return xxhash.xxh3_64_intdigest((key or text).encode("utf-8", "surrogatepass"))
 
 
@@ -57,6 +65,8 @@ wording_hash = duplicate_hash
 
 @remembered
 def _duplicate_key(chunk: str) -> str:
+    if chunk in ("-", "–", "—", "−"):
+        return _LONE_DASH
     chunk = normalize(_SUPERSCRIPTS.sub(r"^\g<0>", chunk))  # NFKC alone would make 10² into 102
     key = _MEANINGLESS.sub("", _DASH.sub("-", chunk).casefold())
     return f"{key} " if key[-1:].isdigit() else key  # 6 2 is not 62

@@ -17,13 +17,13 @@ _KNOWN = re.compile(f"{_INLINE_NAMES}|{_BLOCK_NAMES}", re.IGNORECASE)
 _ATTRIBUTE = r"""\s++([\w:-]++)\s*+=\s*+("[^"<>]*+"|'[^'<>]*+'|[^\s"'<>]++)"""
 _ATTRIBUTES = re.compile(_ATTRIBUTE)
 _TAG = re.compile(
-    rf"<(?P<end>/?)(?P<name>[A-Za-z][A-Za-z0-9:_-]*+)(?P<attributes>(?:{_ATTRIBUTE}(?:\s++[a-z]++(?!\s*=))*+)*+)"
-    r"\s*+(?P<empty>/?)>"
+    rf"< ?(?P<end>/?) ?(?P<name>[A-Za-z][A-Za-z0-9:_-]*+)(?P<attributes>(?:{_ATTRIBUTE}(?:\s++[a-z]++(?!\s*=))*+)*+)"
+    r"\s*+(?P<empty>/?) ?>"
 )
 _TRANSLATED_ATTRIBUTES = frozenset({"alt", "title", "placeholder", "label", "aria-label", "value"})
 
 _URL_CHARACTER = r"[A-Za-z0-9._~:/?#@!$&*+,;=%()'-]"
-_ANY_CODE = re.compile(r"[%{@/_]|\.[A-Za-z]{2}")
+_ANY_CODE = re.compile(r"[%{@/.](?:(?<!\.)|[A-Za-z]{2})")
 _CODE = re.compile(
     rf"(?P<link>(?<![A-Za-z0-9])(?i:(?:https?|ftp)://|www\.)[A-Za-z0-9]{_URL_CHARACTER}*+"
     r"|(?<![A-Za-z0-9._+-])[A-Za-z0-9._+-]++@[A-Za-z0-9-]++(?:\.[A-Za-z0-9-]++)++)"
@@ -59,13 +59,18 @@ def find_tags(text: str) -> list[Markup]:
     return [
         Markup("tag", *match.span(), _tag_key(match))
         for match in matches
-        if match["attributes"] or match["empty"] or match["name"] in closed or _KNOWN.fullmatch(match["name"])
+        if match["attributes"] or match["empty"] or match["name"] in closed or _is_known(match)
     ]
+
+
+def _is_known(tag: re.Match[str]) -> bool:
+    is_comparison = tag[0][1] == " " and len(tag["name"]) == 1  # a < b > c
+    return not is_comparison and _KNOWN.fullmatch(tag["name"]) is not None
 
 
 def _tag_key(tag: re.Match[str]) -> str:
     attributes = sorted(
-        f"{name.lower()}=" + "".join(value.strip("\"'/").split())
+        f"{name.lower()}=" + "".join(value.strip("\"'").rstrip("/").split())
         for name, value in _ATTRIBUTES.findall(tag["attributes"])
         if name.lower() not in _TRANSLATED_ATTRIBUTES
     )

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from jodi.text.words import Word
 
+_PUNCTUATION = ".,;:!?।۔،؟|\"'“”‘’"
+
 
 class Loop(NamedTuple):
     """A phrase of ``length`` words from index ``start``, said ``times`` times in a row."""
@@ -20,6 +22,17 @@ class Loop(NamedTuple):
     def repeated_words(self) -> int:
         """How many words the repeats add."""
         return self.length * (self.times - 1)
+
+
+def may_loop(text: str) -> bool:
+    """A quick test that spares most sentences `find_loop`: some two words in a row come more than once."""
+    chunks = text.split()
+    if len(chunks) < 10:
+        chunks = [chunk.strip(_PUNCTUATION).lower() for chunk in chunks]
+    elif len(chunks) - len(set(chunks)) < 2:
+        return False
+    repeats = len(chunks) - 1 - len(set(pairwise(chunks)))
+    return repeats >= 2 or (repeats == 1 and any(map(eq, chunks, chunks[1:])))
 
 
 def find_loop(words: Sequence[Word]) -> Loop | None:

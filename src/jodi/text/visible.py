@@ -20,7 +20,7 @@ _ENTITY = re.compile(
     r"|(?P<open>nbsp|quot(?![a-z])|#\d{2,5}+))"
 )
 # The first two bytes of a UTF-8 character, read as Latin-1 or Windows-1252.
-MOJIBAKE = re.compile("[\xc2-\xf0][\x80-\xbfŒœŠšŸŽžƒˆ˜–—‘’‚“”„†‡•…‰‹›€™]")
+_MOJIBAKE = re.compile("[\xc2-\xf0][\x80-\xbfŒœŠšŸŽžƒˆ˜–—‘’‚“”„†‡•…‰‹›€™]")
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]"}
 _BRACKET = re.compile("|".join(_BRACKETS))
 _JOINER = re.compile(r" @([-,.])@ |(?<=[^\s@])@@ ")  # of Moses and of subword-nmt
@@ -47,7 +47,8 @@ def visible_text(text: str) -> str:
 def text_and_tags(text: str) -> tuple[str, list[Markup]]:
     """Return the visible text and the tags taken out of it, which include escaped ones."""
     if not _MAY_NEED_MENDING.search(text) and "(_" not in text:
-        return " ".join(text.split()), []
+        is_tidy = text.isprintable() and "  " not in text
+        return text.strip() if is_tidy else " ".join(text.split()), []
     text = _decoded(text, keep="")
     if tags := find_tags(text):
         gaps = ["" if is_inline(tag) else " " for tag in tags]
@@ -69,7 +70,7 @@ def repair(text: str) -> str:
 def _decoded(text: str, keep: str) -> str:
     if "&" in text:
         text = _ENTITY.sub(partial(_character, keep=keep), text)
-    if MOJIBAKE.search(text):
+    if _MOJIBAKE.search(text):
         import ftfy  # slow to import, and most corpora never need it
 
         text = ftfy.fix_encoding(text)
@@ -79,12 +80,12 @@ def _decoded(text: str, keep: str) -> str:
 def _character(entity: re.Match[str], keep: str) -> str:
     name = (entity["name"] or entity["spaced"] or entity["open"]).replace(" ", "")
     if name.startswith("#"):
-        character = html.unescape(f"&{name};")
+        character = html.unescape(f"&{name};").replace("\ufffd", entity[0])
     else:
         character = html5.get(f"{name};") or html5.get(f"{name.lower()};") or entity[0]
     if character.isspace():
         return " "  # a tab or a line break would split the row that holds it
-    return html.escape(character) if character in keep else character
+    return html.escape(character) if character and character in keep else character
 
 
 def _detokenised(text: str) -> str:

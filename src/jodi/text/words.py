@@ -19,7 +19,10 @@ _LATIN = regex.compile(r"\p{Latin}")
 _DIGIT = regex.compile(r"\d")
 # Joiners, the nukta of each script, Latin accents and Arabic short vowels: all optional in typing.
 _OPTIONAL_MARKS = regex.compile(r"[\u200c\u200d\u093c\u09bc\u0a3c\u0abc\u0b3c\u0300-\u036f\u064b-\u0652]")
+_LONGEST_QUOTE = 60
 _VARIANTS = str.maketrans({"ँ": "ं", "’": "'", "ي": "ی", "ك": "ک"})
+# Older Malayalam types these letters as a consonant, a virama and a joiner.
+_VARIANTS |= str.maketrans({"ൺ": "ണ്", "ൻ": "ന്", "ർ": "ര്", "ൽ": "ല്", "ൾ": "ള്", "ൿ": "ക്"})
 
 
 class Word(NamedTuple):
@@ -73,9 +76,16 @@ def is_latin(word: str) -> bool:
     return _LATIN.match(word) is not None
 
 
-def quote(text: str, first: Word, last: Word, *, limit: int = 60) -> str:
-    """Return the text from ``first`` to ``last`` in quotes, on one line and at most ``limit`` long."""
-    span = " ".join(text[first.start : last.end].split())
-    if len(span) > limit:
-        span = span[:limit].rsplit(" ", 1)[0] + " …"
-    return f'"{span}"'
+def quote(text: str, first: Word, last: Word) -> str:
+    """Return the text from ``first`` to ``last`` in quotes."""
+    return in_quotes(text[first.start : last.end])
+
+
+def in_quotes(text: str) -> str:
+    return f'"{shortened(text)}"'
+
+
+def shortened(text: str) -> str:
+    """Return the text on one line, cut to a length that suits a message."""
+    line = " ".join(text.split())
+    return line if len(line) <= _LONGEST_QUOTE else line[:_LONGEST_QUOTE].rsplit(" ", 1)[0] + " …"

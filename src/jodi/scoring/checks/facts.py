@@ -1,0 +1,159 @@
+"""Checks of numbers, units and closed sets of words. An encoder holds these to be nearly the same."""
+
+import re
+from typing import NamedTuple
+
+from jodi.scoring.analysis import Side, TextAnalysis
+from jodi.scoring.reasons import contrast
+from jodi.text.acronyms import differences, find_acronyms, spelled_acronym
+from jodi.text.number_words import knows_number_words
+from jodi.text.quantities.reading import Number
+from jodi.text.quantities.tokens import Term, Tokens
+from jodi.text.quantities.units import half_of_day, has_dash, is_negative, operator_before, unit_of
+from jodi.text.words import in_quotes, shortened
+
+_DIGIT = re.compile(r"\d")
+_GRADE = re.compile(r"(?<![A-Za-z0-9])(AB|[A-Z])(\+\+?|#|[-−](?=[\s.,।)]|$))(?![A-Za-z0-9])")
+_MOST_ACRONYMS = 10
+_CLOSED_SETS = frozenset(
+    {"month", "weekday", "time_of_day", "direction", "side", "colour", "trend", "verdict"}
+)
+
+
+class Doubt(NamedTuple):
+    """A suspicious finding, and how far it lowers the log-odds that the pair is true."""
+
+    reason: str
+    weight: float
+
+
+def check_numbers(pair: TextAnalysis) -> str | None:
+    if not _has_numbers(pair):
+        return None
+    english, indic = pair.english.tokens, pair.indic.tokens
+    if conflict := pair.matching.conflict:
+        return contrast("number", pair, _typed(english, conflict[0]), _typed(indic, conflict[1]))
+    for one, other in pair.matching.pairs:
+        operators = operator_before(english, one), operator_before(indic, other)
+        if (all(operators) and operators[0] != operators[1]) or _differ_in_sign(pair, one, other):
+            return contrast("number", pair, _signed(english, one), _signed(indic, other))
+    return None
+
+
+def doubt_numbers(pair: TextAnalysis) -> Doubt | None:
+    """A number with no counterpart, which may be in words that the language's tables lack."""
+    if not _has_numbers(pair):
+        return None
+    strays = [[number for number in side if number.form != "label"] for side in pair.matching.strays]
+    if not any(strays):
+        return None
+    english, indic = (
+        ", ".join(dict.fromkeys(_typed(side.tokens, number) for number in numbers[:3])) or "none"
+        for side, numbers in zip(pair.sides, strays, strict=True)
+    )
+    in_digits = any(number.form == "digits" for numbers in strays for number in numbers)
+    weight = (2.0 if in_digits else 0.5) * (1 if knows_number_words(pair.indic.language.code) else 0.5)
+    return Doubt(contrast("number", pair, english, indic), weight)
+
+
+def _has_numbers(pair: TextAnalysis) -> bool:
+    """Most pairs have none, and their Indic side need not be cut into tokens."""
+    roles = {sense.role for sense in pair.english.tokens.senses.values()}
+    return not roles <= {None, "loose"} or _DIGIT.search(pair.indic.prose) is not None
+
+
+def _typed(tokens: Tokens, number: Number) -> str:
+    return shortened(tokens.text(number.start, number.end))
+
+
+def _signed(tokens: Tokens, number: Number) -> str:
+    has_sign = operator_before(tokens, number) or is_negative(tokens, number)
+    return shortened(tokens.text(number.start - 1 if has_sign else number.start, number.end))
+
+
+def _differ_in_sign(pair: TextAnalysis, one: Number, other: Number) -> bool:
+    english, indic = pair.english.tokens, pair.indic.tokens
+    if is_negative(english, one):
+        unsigned, number, name = indic, other, one.start - 2 or -1  # an opening capital is no name
+    elif is_negative(indic, other):
+        unsigned, number, name = english, one, one.start - 1
+    else:
+        return False
+    is_name = english.sense(name).is_month or english.at(name).lstrip()[:1].isupper()
+    if is_name or has_dash(unsigned, number):
+        return False  # April -8, Phase -2
+    around = map(unsigned.sense, range(number.start - 4, number.end + 4))
+    below_zero = any(sense.role in ("count", "loose") and sense.value == 0 for sense in around)
+    return not below_zero and Term("sign", "minus") not in unsigned.terms
+
+
+def check_units(pair: TextAnalysis) -> str | None:
+    """The same number, counting kilometres on one side and metres on the other."""
+    if not _has_numbers(pair):
+        return None
+    english, indic = pair.english.tokens, pair.indic.tokens
+    for one, other in pair.matching.pairs:
+        for group, find in (("unit", unit_of), ("time_of_day", half_of_day)):
+            first = find(english, one)
+            second = first and find(indic, other)
+            if not first or not second or first.name == second.name:
+                continue
+            if Term(group, first.name) not in indic.terms and Term(group, second.name) not in english.terms:
+                return contrast("unit", pair, in_quotes(first.typed), in_quotes(second.typed))
+    return None
+
+
+def check_terms(pair: TextAnalysis) -> str | None:
+    """Two members of one closed set, such as Monday and Friday, where neither side has the other's."""
+    return _swapped_members(pair) or _swapped_grades(pair) or _swapped_acronyms(pair)
+
+
+def _swapped_members(pair: TextAnalysis) -> str | None:
+    english = _members(pair.english)
+    if not english:
+        return None
+    indic = _members(pair.indic)
+    for one in sorted(english.keys() - pair.indic.tokens.terms):
+        for other in sorted(indic.keys() - pair.english.tokens.terms):
+            # "Not guilty" may be "innocent".
+            if one.group == other.group and len({len(side.negations.outright) for side in pair.sides}) == 1:
+                return contrast("term", pair, in_quotes(english[one]), in_quotes(indic[other]))
+    return None
+
+
+def _members(side: Side) -> dict[Term, str]:
+    return {
+        sense.term: side.tokens.typed[index]
+        for index, sense in side.tokens.senses.items()
+        if sense.term and sense.term.group in _CLOSED_SETS and side.tokens.is_certain(index)
+    }
+
+
+def _swapped_grades(pair: TextAnalysis) -> str | None:
+    """O+ against O-, or C++ against C#."""
+    texts = pair.english.prose, pair.indic.prose
+    if not any("+" in text or "#" in text for text in texts):
+        return None
+    english, indic = (set(_GRADE.findall(text)) for text in texts)
+    for one in sorted(english - indic):
+        for other in sorted(indic - english):
+            if one[0] == other[0]:
+                return contrast("term", pair, in_quotes("".join(one)), in_quotes("".join(other)))
+    return None
+
+
+def _swapped_acronyms(pair: TextAnalysis) -> str | None:
+    """RBI against एसबीआई. Only a near miss counts, as an acronym may also be translated in full."""
+    english = find_acronyms(pair.english.prose)
+    missing = sorted(acronym for acronym in english if acronym not in pair.indic.prose)
+    if not missing or len(english) > _MOST_ACRONYMS:
+        return None
+    typed = pair.indic.tokens.typed
+    indic = dict(zip(map(spelled_acronym, typed), typed, strict=True))
+    spelled = [acronym for acronym in indic if acronym]
+    strangers = [other for other in spelled if all(differences(one, other) for one in english)]
+    for one in missing:
+        for other in strangers if all(differences(one, other) for other in spelled) else ():
+            if differences(one, other) == 1 and other.lower() not in pair.english.prose.lower():
+                return contrast("term", pair, in_quotes(one), in_quotes(indic[other]))
+    return None
