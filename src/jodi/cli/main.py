@@ -4,12 +4,14 @@ import argparse
 import io
 import logging
 import os
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from typing import Any
 
 from jodi.errors import JodiError, full_disk_message, suggestion
+from jodi.runtime.memory import keep_freed_memory
 
 COMMANDS = {
     "train": "Train a pair model, tagger, classifier or translator from a recipe, or resume it.",
@@ -46,9 +48,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     _show_messages()
     try:
         if unknown:
-            flag = unknown[0].partition("=")[0]
             nearest = getattr(module, "nearest_flag", None) or (lambda flag: suggestion(flag, _flags(parser)))
-            raise JodiError(f"Unknown option {flag}.{nearest(flag)} See jodi {name} --help.")
+            # The values of an unknown flag are unknown too.
+            flags = [word.partition("=")[0] for word in unknown if re.match("--?[A-Za-z]", word)] or unknown[
+                :1
+            ]
+            lines = "\n".join(f"Unknown option {flag}.{nearest(flag)}" for flag in flags)
+            raise JodiError(f"{lines} See jodi {name} --help.")
+        keep_freed_memory()
         module.run(args)
         sys.stdout.flush()
     except BrokenPipeError:
