@@ -102,7 +102,7 @@ def test_the_report_opens_by_saying_that_a_baseline_wins(quick, tiny_run, unseen
     jodi.evaluate(run, unseen_corpus, output_dir=tmp_path)
     page = lxml.html.parse(tmp_path / "report.html")
     verdict, as_filter = (paragraph.text_content() for paragraph in page.xpath("//p")[:2])
-    assert verdict.startswith("50%_of_{it} is beaten by the strongest baseline, “Length ratio”.")
+    assert verdict.startswith("The run “50%_of_{it}” is beaten by the strongest baseline, “Length ratio”.")
     assert "do not support cleaning a corpus" in as_filter
     assert any(cell.text_content().endswith(" of 40") for cell in page.xpath("//td[@style]"))
     assert r"50\%\_of\_\{it\} & " in (tmp_path / "results.tex").read_text(encoding="utf-8")

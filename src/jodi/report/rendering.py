@@ -22,7 +22,8 @@ _LATEX = str.maketrans(
 
 def as_chapters(reports: Sequence[tuple[str, list[Block]]]) -> list[Block]:
     """Several reports as one, each under its title, and with names of its own for its files."""
-    blocks: list[Block] = []
+    # Each chapter opens with its conclusion, and the page opens with them all.
+    blocks: list[Block] = [chapter[0] for _, chapter in reports]
     for place, (title, chapter) in enumerate(reports, 1):
         blocks.append(Heading(title))
         for block in chapter:

@@ -36,7 +36,7 @@ def _conclusion(summary: Summary, runs: list[Summary], metric: Metric) -> str:
     key, layout = summary["headline"], metric.layout
     best = max(runs, key=lambda run: metric.merit(run["metrics"][key]))
     low, high = best["intervals"][key]
-    name = f"The best run, {best['name']}," if len(runs) > 1 else best["name"]
+    name = f"The best run, “{best['name']}”," if len(runs) > 1 else f"The run “{best['name']}”"
     score = f"{best['metrics'][key]:{layout}} (95% interval {low:{layout}} to {high:{layout}})"
     others = {system["name"]: system for system in summary["systems"][len(runs) :]}
     for test in summary["differences"]:
@@ -46,7 +46,7 @@ def _conclusion(summary: Summary, runs: list[Summary], metric: Metric) -> str:
             verdict = (
                 f"{'beats' if lead > 0 else 'is beaten by'} {rival}"
                 if is_clear
-                else f"{'leads' if lead > 0 else 'trails'} {rival}, but by no more than chance could"
+                else f"{'leads' if lead > 0 else 'trails'} {rival}, but the gap could be chance"
                 if lead
                 else f"only ties with {rival}"
             )
@@ -89,7 +89,7 @@ def _results(summary: Summary, metrics: dict[str, Metric], evaluation: Evaluatio
             [
                 system["name"],
                 *(cells[place] for cells in columns),
-                Number(f"{system['parameters'] / 1e6:,.1f} M" if "parameters" in system else "–"),
+                _size(system.get("parameters")),
                 number(system[f"{unit}_per_second"], ",.0f"),
             ]
             for place, system in enumerate(systems)
@@ -98,6 +98,7 @@ def _results(summary: Summary, metrics: dict[str, Metric], evaluation: Evaluatio
     )
     remarks = [
         "The best of each column is in bold.",
+        *evaluation.remarks,
         f"Ranges are 95% bootstrap intervals from {RESAMPLES:,} resamples of the {evaluation.resampled}.",
         f"Speeds are for {summary['hardware']}.",
     ]
@@ -107,6 +108,12 @@ def _results(summary: Summary, metrics: dict[str, Metric], evaluation: Evaluatio
         folds = "the mean of those of its folds" if evaluation.averages else "one of its folds"
         remarks.append(f"A cross-validated run answers each example with {folds} that never saw it.")
     yield Paragraph(" ".join(remarks + summary["notes"]), is_note=True)
+
+
+def _size(parameters: int | None) -> Number:
+    return (
+        Number(f"{parameters / 1e6:,.1f} M") if parameters and parameters >= 1e6 else number(parameters, ",")
+    )
 
 
 def _differences(summary: Summary, metric: Metric) -> Iterator[Block]:

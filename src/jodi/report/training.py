@@ -86,7 +86,10 @@ def _curves(runs: list[Summary]) -> Figure:
         for place, run in enumerate(runs):
             history = [entry for entry in histories[place] if key in entry]
             points = [entry["epoch"] for entry in history], [entry[key] for entry in history]
-            style = line_style(place) | {"marker": None if key == "loss" else "o", "markersize": 4}
+            style = line_style(place) | {
+                "marker": None if key == "loss" and len(history) > 1 else "o",
+                "markersize": 4,
+            }
             axes.plot(*points, label=run["name"] if history and key == "loss" else None, **style)
             for entry in history:
                 if entry["kept"] and key != "loss":

@@ -85,6 +85,8 @@ class Evaluation(Generic[Row]):
     unit: ClassVar[str] = "rows"
     resampled: ClassVar[str] = "rows"
     seen_reason: ClassVar[str] = "a run was trained on the same text"
+    # How to read the main table.
+    remarks: ClassVar[tuple[str, ...]] = ()
     # Whether predictions are numbers, so that folds and runs can be averaged.
     averages: ClassVar[bool] = False
 

@@ -1,6 +1,6 @@
 """The report on pair models: the examples that they judge, and the figures of their own in `metrics.json`."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import combinations, compress
 from typing import Any
@@ -33,12 +33,15 @@ class PairEvaluation(Evaluation[Pair]):
     """`probes` are extra false pairs for the catch rates, made when the data names no kinds of its own."""
 
     unit, resampled, averages = "pairs", "English sentences", True
+    remarks = ("A translation is the positive class, and a run's answer is its likelier label.",)
     seen_reason = "a run was trained on one of its sentences"
 
     def prepare(self) -> None:
         languages = CorpusLanguages(self.test.corpus, self.test.options.language)
         maker = ExampleMaker(self.test.corpus, self.test.rows, SEED, languages)
         self.language, self.examples = languages.only, self._usable(list(maker.examples()))
+        found = map(languages.of, self.examples)
+        self._language_names = [] if self.language else [each.name if each else "Unknown" for each in found]
         self.labels = np.array([example.label for example in self.examples])
         if len(set(self.labels)) < 2:
             raise JodiError(
@@ -81,13 +84,11 @@ class PairEvaluation(Evaluation[Pair]):
             "confusion": np.bincount(2 * self.labels + (right == self.labels), minlength=4)
             .reshape(2, 2)
             .tolist(),
-            "by_length": {
-                name: {"examples": int((bins == place).sum()), "accuracy": float(right[bins == place].mean())}
-                for place, name in enumerate(_LENGTH_BINS)
-                if place in bins
-            },
+            "by_length": _accuracies(right, np.array(list(_LENGTH_BINS))[bins], _LENGTH_BINS),
             "noise": catch_rates([pair.kind for pair in everything], system.on(everything), system.threshold),
         }
+        if len(names := sorted(set(self._language_names))) > 1:
+            details["by_language"] = _accuracies(right, np.array(self._language_names), names)
         if system.run:
             wrong = sorted(np.flatnonzero(~right), key=lambda place: -abs(scores[place] - 0.5))[:_MISTAKES]
             details["mistakes"] = [
@@ -119,6 +120,7 @@ class PairEvaluation(Evaluation[Pair]):
     def results(self, summary: Summary) -> Iterator[Block]:
         yield from sections.mcnemar_tests(summary)
         yield from sections.noise(summary)
+        yield from sections.by_language(summary)
 
     def analysis(self, summary: Summary, systems: Sequence[System]) -> Iterator[Block]:
         yield from sections.published(summary)
@@ -155,6 +157,14 @@ def mcnemar(first_right: NDArray[np.bool_], second_right: NDArray[np.bool_]) -> 
     differing = only_first + only_second
     p_value = float(binomtest(only_first, differing).pvalue) if differing else 1.0
     return {"only_first_right": only_first, "only_second_right": only_second, "p_value": p_value}
+
+
+def _accuracies(right: NDArray[np.bool_], groups: NDArray[np.str_], order: Iterable[str]) -> Summary:
+    return {
+        name: {"examples": int(chosen.sum()), "accuracy": float(right[chosen].mean())}
+        for name in order
+        if (chosen := groups == name).any()
+    }
 
 
 def _cut(system: System) -> float:

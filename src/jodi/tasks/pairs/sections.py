@@ -16,24 +16,18 @@ def as_filters(summary: Summary) -> Iterator[Block]:
     def caught(system: Summary) -> float:
         return mean_rate(system["noise"], "caught_at_95")
 
-    data, best, run = summary["data"], max(summary["systems"], key=caught), max(_runs(summary), key=caught)
-    beside = "" if best is run else f", against {caught(run):.2f} for {run['name']}"
+    best, run = max(summary["systems"], key=caught), max(_runs(summary), key=caught)
+    beside = "" if best is run else f", against {caught(run):.2f} for “{run['name']}”"
     objection = why_not_a_filter(run["noise"])
     yield Paragraph(
-        f"As a filter, {best['name']} catches the most noise: its mean Caught@95 is {caught(best):.2f}{beside}. "
+        f"As a filter, “{best['name']}” catches the most noise: its mean Caught@95 is {caught(best):.2f}{beside}. "
         + (
-            f"These figures do not support cleaning a corpus with {run['name']}, as {objection}."
+            f"These figures do not support cleaning a corpus with “{run['name']}”, as {objection}."
             if objection
-            else f"At its own threshold, {run['name']} keeps {run['noise']['true_kept']:.0%} of the true pairs and "
+            else f"At its own threshold, “{run['name']}” keeps {run['noise']['true_kept']:.0%} of the true pairs and "
             f"catches {mean_rate(run['noise'], 'caught'):.0%} of the false ones."
         ),
         is_lead=True,
-    )
-    false = "shuffled pairs" if data["false_pairs_are_shuffled"] else "false pairs"
-    yield Paragraph(
-        f"The test has {data['true_pairs']:,} translations and {data['examples'] - data['true_pairs']:,} {false}. "
-        "A translation is the positive class, and a run's answer is its likelier label.",
-        is_note=True,
     )
 
 
@@ -59,30 +53,30 @@ def noise(summary: Summary) -> Iterator[Block]:
     systems, data = summary["systems"], summary["data"]
     kinds = {name: kind["examples"] for name, kind in systems[0]["noise"]["kinds"].items()}
 
-    def column(rates: list[float], count: int | None = None) -> list[Number]:
+    def column(rates: list[float], count: int | None, is_ranked: bool) -> list[Number]:
         details = [f"{round(rate * count):,} of {count:,}" if count else "" for rate in rates]
         cells = [
             Number(f"{rate:.2f}", detail, shade=rate) for rate, detail in zip(rates, details, strict=True)
         ]
-        return best_marked(cells, rates)
+        return best_marked(cells, rates) if is_ranked else cells
 
     origin = " Jodi made these by rule from the test pairs." if data["noise_is_made_by_jodi"] else ""
     yield Heading("Catch rates")
     yield Paragraph(
         "Shuffled pairs are easy, so accuracy on them says little about a filter. These are the shares of each "
-        f"kind of false pair that a system rejects, with the best of each column in bold.{origin}"
+        f"kind of false pair that a system rejects.{origin} The best Caught@95 of each kind is in bold. The second "
+        "table has no best, as a system that rejects everything would win it."
     )
-    kept = {
-        "True pairs kept": column([system["noise"]["true_kept"] for system in systems], data["true_pairs"])
-    }
-    for rate, title, first in (
-        ("caught_at_95", "Caught@95: at the cut that keeps 95% of the true pairs", {}),
-        ("caught", "Caught at each system's own threshold", kept),
+    noises = [system["noise"] for system in systems]
+    kept = ("True pairs kept", column([each["true_kept"] for each in noises], data["true_pairs"], False))
+    for rate, title, is_ranked in (
+        ("caught_at_95", "Caught@95: at the cut that keeps 95% of the true pairs", True),
+        ("caught", "Caught at each system's own threshold", False),
     ):
-        # A list, as the data may call a kind anything.
-        columns = [*first.items(), ("Mean", column([mean_rate(system["noise"], rate) for system in systems]))]
+        columns = [] if is_ranked else [kept]
+        columns.append(("Mean", column([mean_rate(each, rate) for each in noises], None, is_ranked)))
         columns += [
-            (kind, column([system["noise"]["kinds"][kind][rate] for system in systems], count))
+            (kind, column([each["kinds"][kind][rate] for each in noises], count, is_ranked))
             for kind, count in kinds.items()
         ]
         rows = [
@@ -90,6 +84,21 @@ def noise(summary: Summary) -> Iterator[Block]:
         ]
         yield Heading(title, 3)
         yield Table(["System", *(name for name, _ in columns)], rows, title)
+
+
+def by_language(summary: Summary) -> Iterator[Block]:
+    systems = summary["systems"]
+
+    def row(language: str, examples: int) -> list[str | Number]:
+        shares = [system["by_language"][language]["accuracy"] for system in systems]
+        return [language, number(examples, ","), *best_marked(list(map(number, shares)), shares)]
+
+    if languages := systems[0].get("by_language"):
+        yield Heading("Accuracy by language")
+        rows = [row(language, cell["examples"]) for language, cell in languages.items()]
+        yield Table(
+            ["Language", "Pairs", *(system["name"] for system in systems)], rows, "Accuracy by language"
+        )
 
 
 def published(summary: Summary) -> Iterator[Block]:

@@ -12,7 +12,7 @@ from jodi.corpus.layout import Added
 from jodi.corpus.pairs import Pair
 from jodi.document import Table, number
 from jodi.errors import JodiError
-from jodi.languages import ENGLISH, language_named
+from jodi.languages import ENGLISH, Language, language_named
 from jodi.tasks.batches import Collator, Columns, plain_backend
 from jodi.tasks.bridge import PAIRS
 from jodi.tasks.classifier import classifier_head
@@ -27,7 +27,6 @@ from jodi.tasks.pairs.ranking import grouped, ranking_loss, ungrouping
 from jodi.tasks.pairs.recipe import PairRecipe
 from jodi.tasks.pairs.tokenized import encode_pairs
 from jodi.tasks.predictor import Predictor
-from jodi.tasks.sample_sentences import sample_sentence
 from jodi.tasks.tally import Tally
 from jodi.tasks.task import Card, Results, Task
 from jodi.tasks.tokenizer_check import check_tokenizer
@@ -55,12 +54,13 @@ class Pairs(Task[Pair]):
         return 2
 
     @property
-    def language_codes(self) -> list[str]:
-        return self.metadata.get("languages") or list(filter(None, [self.metadata.get("language")]))
+    def known_languages(self) -> list[Language]:
+        codes = self.metadata.get("languages") or [self.metadata.get("language") or ""]
+        return list(filter(None, map(language_named, codes)))
 
     @property
     def language_names(self) -> str:
-        names = [language.name for code in self.language_codes if (language := language_named(code))]
+        names = [language.name for language in self.known_languages]
         return " or ".join(filter(None, [", ".join(names[:-1]), *names[-1:]])) or "an Indic language"
 
     @classmethod
@@ -167,11 +167,11 @@ class Pairs(Task[Pair]):
             ],
         )
         objection = why_not_a_filter(results["noise"])
-        examples = filter(None, map(sample_sentence, self.language_codes))
+        examples = (language.example for language in self.known_languages if language.example)
         return Card(
             table,
             results["test"],
-            [ENGLISH.code, *self.language_codes],
+            [language.code for language in (ENGLISH, *self.known_languages)],
             ["cross-encoder"] if objection else ["cross-encoder", "parallel-corpus-filtering"],
             {
                 "language": self.language_names,

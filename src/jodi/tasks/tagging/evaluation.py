@@ -1,16 +1,13 @@
 """The report on taggers."""
 
-from collections.abc import Iterator
-
-from jodi.document import Block, Paragraph, Table
+from jodi.document import Table
 from jodi.tasks.evaluation import Summary
 from jodi.tasks.labelling.evaluation import LabellingEvaluation
 from jodi.tasks.text_evaluation import shortened
 
 
 class TaggingEvaluation(LabellingEvaluation):
-    def results(self, summary: Summary) -> Iterator[Block]:
-        yield Paragraph("Accuracy and the macro and weighted F1 count words.", is_note=True)
+    remarks = ("Accuracy and the macro and weighted F1 count words.",)
 
     def mistakes(self, examples: list[Summary]) -> Table:
         rows = [[shortened(example["text"]), shortened(_wrong_tags(example))] for example in examples]

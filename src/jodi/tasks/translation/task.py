@@ -21,7 +21,6 @@ from jodi.tasks.example import Example
 from jodi.tasks.head import Head
 from jodi.tasks.predictor import Predict
 from jodi.tasks.recipe import Recipe
-from jodi.tasks.sample_sentences import sample_sentence
 from jodi.tasks.tally import Tally
 from jodi.tasks.task import Card, Results
 from jodi.tasks.text_task import TextTask
@@ -148,8 +147,13 @@ class Translation(TextTask):
 
     def card(self, results: Results) -> Card:
         source, target = self.languages
-        example = sample_sentence(source) or "Your sentence goes here."
-        variables = {"source_language": source, "target_language": target, "example": example}
+        language = language_named(source or "")
+        example = "train aaj late hai" if source == HINGLISH else language and language.example
+        variables = {
+            "source_language": source,
+            "target_language": target,
+            "example": example or "Your sentence goes here.",
+        }
         return replace(super().card(results), languages=[source, target], variables=variables)
 
     @cached_property
