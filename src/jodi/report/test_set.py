@@ -17,6 +17,7 @@ from jodi.report.compared import ComparedRun, keys_of
 from jodi.tasks.bridge import Store
 from jodi.tasks.data import TEST_FILE, KeyedRows, read_examples
 from jodi.tasks.evaluation import SEED, TestSet
+from jodi.tasks.task import Task
 
 
 class _HeldOut:
@@ -42,9 +43,8 @@ def find_tests(
     runs: list[ComparedRun], sources: list[Source], options: ReadOptions, max_rows: int | None
 ) -> list[tuple[list[ComparedRun], TestSet[Any]]]:
     """The runs in groups, each with its test. Pair models come first."""
-    tasks = {run.task.name: run.name for run in runs}
-    if sources and len(tasks) > 1:
-        listing = ", ".join(f"{name} ({task})" for task, name in tasks.items())
+    if sources and not all(_are_alike(run.task, runs[0].task) for run in runs):
+        listing = ", ".join({run.task.name: f"{run.name} ({run.task.name})" for run in runs}.values())
         raise JodiError(
             f"One test set cannot serve different tasks: {listing}. Name the runs that --data is for."
         )
@@ -52,9 +52,8 @@ def find_tests(
 
     def can_join(run: ComparedRun, group: list[ComparedRun]) -> bool:
         first = group[0].task
-        if (run.task.name, run.task.read_options(ReadOptions())) != (
-            first.name,
-            first.read_options(ReadOptions()),
+        if not _are_alike(run.task, first) or run.task.read_options(ReadOptions()) != first.read_options(
+            ReadOptions()
         ):
             return False
         return bool(sources) or len(_common([held_out[each.name] for each in (*group, run)])[1]) > 0
@@ -77,6 +76,11 @@ def find_tests(
         return TestSet(corpus, counted, whole, options, list(map(_name_of, sources)), dropped)
 
     return [(group, test_of(group)) for group in groups]
+
+
+def _are_alike(first: Task[Any], second: Task[Any]) -> bool:
+    """Tasks that differ only in their kind of model take the same test."""
+    return first.schema == second.schema and first.metrics == second.metrics
 
 
 def _common(splits: Sequence[_HeldOut]) -> tuple[_HeldOut, Rows]:

@@ -67,12 +67,12 @@ class Run:
 
     @property
     def pair_judge(self) -> Predictor:
-        """The predictor, if it scores sentence pairs."""
+        """What gives (English, Indic) pairs a score from 0 to 1."""
         if not self.task.judges_pairs:
             raise JodiError(
                 f"{self.name} is a {self.task.name} model, not a pair model. Use it with jodi predict."
             )
-        return self.predictor
+        return self.task.as_judge(self.predictor)
 
     @property
     def threshold(self) -> float:

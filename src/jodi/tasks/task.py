@@ -54,7 +54,7 @@ class Task(ABC, Generic[Row]):
     output_column: ClassVar[Added] = Added("prediction")
     # The Hub's name for the task.
     pipeline_tag: ClassVar[str] = "other"
-    # Whether it predicts a score from 0 to 1 for an English and an Indic sentence, so that it can filter a corpus.
+    # Whether it can score an English and an Indic sentence, and so filter a corpus.
     judges_pairs: ClassVar[bool] = False
 
     def __init__(self, metadata: dict[str, Any]) -> None:
@@ -85,7 +85,10 @@ class Task(ABC, Generic[Row]):
         return cls({})
 
     def build_tokenizer(self, base: str, data: SplitCorpus[Row]) -> Any:
-        """`base` is the model to start from, and is empty where the recipe has none."""
+        """`base` is the model to start from, and is empty where the recipe has none.
+
+        Every process and every resumed run calls this, so a vocabulary that is learned here must come out the same.
+        """
         tokenizer, window, texts = load_tokenizer(base), window_of(load_config(base)), self.text_count or 1
         special = tokenizer.num_special_tokens_to_add(pair=texts == 2)
         tokenizer.model_max_length = texts * data.recipe.max_tokens + special
@@ -166,6 +169,10 @@ class Task(ABC, Generic[Row]):
         return self.predictor_class(weights, load_tokenizer(model), self.metadata)
 
     # Predicting
+
+    def as_judge(self, predictor: Predictor) -> Predictor:
+        """For a task that `judges_pairs`: a predictor of scores from 0 to 1, if its predictions are something else."""
+        return predictor
 
     def read_options(self, options: ReadOptions) -> ReadOptions:
         """The user's options, with what the model knows of its input filled in."""

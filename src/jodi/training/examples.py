@@ -22,11 +22,12 @@ _SAMPLE = 64
 
 def tokenized_examples(task: Task[Any], data: SplitCorpus[Any], part: str, tokenizer: Any) -> Dataset:
     recipe, rows, encode = data.recipe, len(data.rows[part]), task.encoder(data, part, tokenizer)
+    vocabulary = plain_backend(tokenizer).to_str() if tokenizer.is_fast else tokenizer.get_vocab()
     # All that decides the result, as `map` itself misses changes.
     key = fingerprint(
         [part, data.fingerprint(part), recipe.split_seed],
         [task.name, task.metadata, recipe.settings(recipe.task_keys())],
-        [plain_backend(tokenizer).to_str(), tokenizer.model_max_length, recipe.max_tokens],
+        [vocabulary, tokenizer.model_max_length, recipe.max_tokens],
         [fingerprint_code(), _fingerprint_source(type(task))],
     )
 
