@@ -1,4 +1,4 @@
-"""Time the compressed search at two sizes, on clustered vectors with one planted partner for each query.
+"""Time the clustered search at two sizes, on clustered vectors with one planted partner for each query.
 
 python benchmarks/search_scale.py [--rows 100000 1000000]
 """

@@ -12,6 +12,9 @@ from urllib.parse import unquote, urlsplit
 TOKEN = "hf_loopbackTestToken"
 DROP = "drop"
 DROP_AFTER = "drop after doing it"
+HTML_503 = "a proxy's error page"
+RATE_LIMITED = "429 with the Hub's own header"
+RATE_LIMIT_SECONDS = 280
 _REPO = r"(?P<repo>[^/]+/[^/]+?)"
 
 
@@ -21,6 +24,14 @@ class Repo:
     private: bool = False
     gated: bool = False
     commits: int = 0
+    # Each is its author, its status and a Repo with its files. They are numbered from 1.
+    pull_requests: list = field(default_factory=list)
+
+    def at(self, revision):
+        for number, (_, _, repo) in enumerate(self.pull_requests, 1):
+            if revision in (f"refs/pr/{number}", repo.sha):
+                return repo
+        return self
 
     @property
     def sha(self):
@@ -34,7 +45,7 @@ class LoopbackHub(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.models, self.datasets, self.blobs = {}, {}, {}
-        self.requests, self.faults = [], []
+        self.requests, self.faults, self.card_errors = [], [], []
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -64,7 +75,7 @@ class LoopbackHub(ThreadingHTTPServer):
         )
 
     def fail(self, path_part, fault, times=1):
-        """`fault` is a status code, DROP or DROP_AFTER."""
+        """`fault` is a status code, DROP, DROP_AFTER, HTML_503 or RATE_LIMITED."""
         self.faults += [(path_part, fault)] * times
 
 
@@ -74,7 +85,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def handle_any(self):
         hub, path = self.server, unquote(urlsplit(self.path).path)
-        self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        self.body = self.read_body()
         self.signed_in = self.headers.get("Authorization") == f"Bearer {TOKEN}"
         hub.requests.append(f"{self.command} {path}")
         fault = next((entry for entry in hub.faults if entry[0] in path), None)
@@ -82,12 +93,25 @@ class _Handler(BaseHTTPRequestHandler):
             hub.faults.remove(fault)
             if fault[1] == DROP_AFTER:
                 self.route(path)
+            elif fault[1] == HTML_503:
+                self.reply(503, b"<html>Service Unavailable</html>", {"Content-Type": "text/html"})
+            elif fault[1] == RATE_LIMITED:
+                self.reply(429, {"error": "slow down"}, {"RateLimit": f'"api";r=0;t={RATE_LIMIT_SECONDS}'})
             elif fault[1] != DROP:
                 self.reply(fault[1], {"error": "refused"}, {"Retry-After": "0"})
             return
         self.reply(*self.route(path))
 
     do_GET = do_HEAD = do_POST = do_PUT = handle_any
+
+    def read_body(self):
+        if self.headers.get("Transfer-Encoding") != "chunked":
+            return self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        body = b""
+        while size := int(self.rfile.readline(), 16):
+            body += self.rfile.read(size + 2)[:-2]
+        self.rfile.readline()
+        return body
 
     def reply(self, status, content, headers=None):
         body = content if isinstance(content, bytes) else json.dumps(content).encode()
@@ -101,7 +125,15 @@ class _Handler(BaseHTTPRequestHandler):
     def route(self, path):
         hub = self.server
         if path == "/api/validate-yaml":
-            return 200, {"errors": [], "warnings": []}
+            errors = [{"message": message} for message in hub.card_errors]
+            return 400 if errors else 200, {"errors": errors, "warnings": []}
+        if "/xet-write-token/" in path:
+            access = {"casUrl": f"{hub.url}/xet", "accessToken": "xet-token", "exp": 2**40}
+            return 200, access
+        if path.startswith("/xet/"):
+            # The Xet store accepts what it is sent, and keeps none of it.
+            is_upload = self.command == "POST" and "/v2/" not in path
+            return (200, {"was_inserted": True, "result": 1}) if is_upload else (404, {})
         if path.startswith("/blobs/"):
             hub.blobs[path.removeprefix("/blobs/")] = self.body
             return 200, {}
@@ -112,14 +144,14 @@ class _Handler(BaseHTTPRequestHandler):
         for pattern, answer in (
             (rf"/api/(?P<kind>models|datasets)/{_REPO}(/revision/\w+)?", self.info),
             (rf"/api/(?P<kind>models|datasets)/{_REPO}/tree/\w+(/(?P<name>.+))?", self.tree),
-            (
-                rf"/api/models/{_REPO}/discussions",
-                lambda *_: (200, {"discussions": [], "count": 0, "start": 0}),
-            ),
+            (rf"/api/models/{_REPO}/discussions", self.discussions),
             (rf"/api/models/{_REPO}/preupload/main", self.preupload),
             (rf"/api/models/{_REPO}/commit/main", self.commit),
             (rf"/{_REPO}\.git/info/lfs/objects/batch", self.batch),
-            (rf"/((?P<kind>datasets)/)?{_REPO}/resolve/\w+/(?P<name>.+)", self.download),
+            (
+                rf"/((?P<kind>datasets)/)?{_REPO}/resolve/(?P<revision>refs/pr/\d+|\w+)/(?P<name>.+)",
+                self.download,
+            ),
         ):
             if match := re.fullmatch(pattern, path):
                 parts = match.groupdict()
@@ -147,7 +179,17 @@ class _Handler(BaseHTTPRequestHandler):
             if name.startswith(parts["name"] or "")
         ]
 
+    def discussions(self, repo, parts):
+        shared = {"title": "", "createdAt": "2024-01-01T00:00:00.000Z", "isPullRequest": True}
+        shared["repo"] = {"name": parts["repo"], "type": "model"}
+        listed = [
+            shared | {"num": number, "author": {"name": author}, "status": status}
+            for number, (author, status, _) in enumerate(repo.pull_requests, 1)
+        ]
+        return 200, {"discussions": listed, "count": len(listed), "start": 0}
+
     def download(self, repo, parts):
+        repo = repo.at(parts["revision"])
         name, headers = parts["name"], {"X-Repo-Commit": repo.sha}
         if repo.gated and not self.signed_in and name != "README.md":
             return 401, {}, {"X-Error-Code": "GatedRepo"}
@@ -178,7 +220,7 @@ class _Handler(BaseHTTPRequestHandler):
             if line["key"] == "file":
                 repo.files[value["path"]] = base64.b64decode(value["content"])
             elif line["key"] == "lfsFile":
-                repo.files[value["path"]] = self.server.blobs[value["oid"]]
+                repo.files[value["path"]] = self.server.blobs.get(value["oid"], b"in the Xet store")
         repo.commits += 1
         return 200, {
             "commitOid": repo.sha,

@@ -71,3 +71,14 @@ def test_a_mistyped_file_name_is_not_sent_to_the_hub(hub):
     with pytest.raises(jodi.JodiError, match="no such file"):
         read("secret/corpus.tsv")
     assert hub.requests == []
+
+
+@pytest.mark.parametrize("card", [b"# BPCC\n", None])
+def test_bpcc_is_found_by_its_file_name_if_its_card_lists_nothing(hub, monkeypatch, card):
+    hub.add_bpcc(HINDI, MARATHI)
+    files = hub.datasets["ai4bharat/BPCC"].files
+    del files["README.md"]
+    files.update({"README.md": card} if card else {})
+    assert (read("ai4bharat/BPCC"), read("ai4bharat/BPCC", "mr")) == (HINDI, MARATHI)
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    assert read("ai4bharat/BPCC") == HINDI

@@ -3,13 +3,14 @@ import re
 import shutil
 
 import pytest
-from huggingface_hub import ModelCard
+from huggingface_hub import ModelCard, constants
+from huggingface_hub.utils._xet import abort_xet_session
 from transformers import pipeline
 
 import jodi
 from jodi.cli.main import main
 from jodi.runs.run import load_model
-from loopback_hub import DROP, DROP_AFTER, TOKEN, Repo
+from loopback_hub import DROP, DROP_AFTER, HTML_503, RATE_LIMIT_SECONDS, RATE_LIMITED, TOKEN, Repo
 from support import record_of, sample_pairs
 
 REPO = "asha/pairs"
@@ -17,8 +18,21 @@ FILES = {"README.md", "config.json", "model.safetensors", "tokenizer.json", "tok
 
 
 @pytest.fixture(autouse=True)
-def no_waiting(monkeypatch):
-    monkeypatch.setattr("time.sleep", lambda seconds: None)
+def waits(monkeypatch):
+    asked = []
+    monkeypatch.setattr("time.sleep", asked.append)
+    return asked
+
+
+@pytest.fixture
+def xet_hub(hub, monkeypatch, tmp_path):
+    """Large files go through the real Xet client, as they do for users."""
+    monkeypatch.setattr(constants, "HF_HUB_DISABLE_XET", False)
+    monkeypatch.setenv("HF_XET_CACHE", str(tmp_path / "xet"))
+    monkeypatch.setenv("HF_XET_CLIENT_RETRY_MAX_ATTEMPTS", "0")
+    abort_xet_session()
+    yield hub
+    abort_xet_session()
 
 
 def test_a_new_repository_is_private_and_gets_one_commit(hub, tiny_run):
@@ -117,6 +131,55 @@ def test_a_passing_fault_still_ends_in_one_commit(hub, tiny_run, fault):
     hub.fail("/commit/", fault)
     jodi.publish(tiny_run, REPO)
     assert (hub.models[REPO].commits, set(hub.models[REPO].files)) == (1, FILES)
+
+
+@pytest.mark.parametrize("route", ["/xet-write-token/", "/xorb", "/v1/shards"])
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [
+        (401, "did not accept"),
+        (403, "may not write"),
+        (413, "refused"),
+        (429, "limiting"),
+        (DROP, "connection"),
+    ],
+)
+def test_a_lasting_fault_of_xet_is_explained(xet_hub, tiny_run, route, fault, message):
+    xet_hub.fail(route, fault, times=100)
+    with pytest.raises(jodi.JodiError, match=message):
+        jodi.publish(tiny_run, REPO)
+    assert xet_hub.models[REPO].commits == 0
+
+
+@pytest.mark.parametrize("fault", [RATE_LIMITED, 503, DROP])
+def test_a_passing_fault_of_xet_still_ends_in_one_commit(xet_hub, tiny_run, waits, fault):
+    xet_hub.fail("/xorb", fault, times=3)
+    jodi.publish(tiny_run, REPO)
+    assert (xet_hub.models[REPO].commits, set(xet_hub.models[REPO].files)) == (1, FILES)
+    assert (sum(waits) > 300) == (fault == RATE_LIMITED)
+
+
+def test_publishing_waits_as_long_as_the_rate_limit_asks(hub, tiny_run, waits):
+    hub.fail("/commit/", RATE_LIMITED)
+    jodi.publish(tiny_run, REPO)
+    assert (hub.models[REPO].commits, waits) == (1, [RATE_LIMIT_SECONDS + 1])
+
+
+@pytest.mark.parametrize("route", ["/api/models/", "/validate-yaml", "/preupload/", "/commit/"])
+def test_an_html_error_page_is_a_passing_fault(hub, tiny_run, route):
+    hub.fail(route, HTML_503, times=100)
+    with pytest.raises(jodi.JodiError, match="in trouble"):
+        jodi.publish(tiny_run, REPO)
+    del hub.faults[1:]
+    jodi.publish(tiny_run, REPO)
+    assert hub.models[REPO].commits == 1
+
+
+def test_a_refused_card_is_explained(hub, tiny_run, waits):
+    hub.card_errors = ['"license" must be one of the known ones']
+    with pytest.raises(jodi.JodiError, match=r'(?s)refused the model card.*"license" must be'):
+        jodi.publish(tiny_run, REPO)
+    assert (hub.models[REPO].commits, waits) == (0, [])
 
 
 def test_mistakes_are_named_before_anything_is_sent(hub, tiny_run, tiny_model, monkeypatch):

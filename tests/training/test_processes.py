@@ -1,7 +1,10 @@
 import os
 
 import pytest
+import torch
 
+from jodi.errors import JodiError
+from jodi.runtime.processes import join_processes
 from support import (
     NO_DROPOUT,
     ROOT,
@@ -43,3 +46,12 @@ def test_two_processes_train_the_model_that_one_does(train_tiny, tiny_model, cor
     assert second["results"]["test"]["loss"] == pytest.approx(first["results"]["test"]["loss"], abs=1e-5)
     assert len(list(tmp_path.glob("cache/examples/*.arrow"))) == 2
     assert done.stderr.count("Held-out accuracy") == 1
+
+
+def test_processes_wait_for_the_first_as_long_as_it_needs(monkeypatch):
+    asked = {}
+    monkeypatch.setenv("WORLD_SIZE", "2")
+    monkeypatch.setattr("accelerate.PartialState", asked.update)
+    with pytest.raises(JodiError, match="only 1 joined"):
+        join_processes(torch.device("cpu"))
+    assert asked["timeout"].days >= 1

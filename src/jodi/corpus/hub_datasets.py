@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import httpx2
-from huggingface_hub import DatasetCard, hf_hub_download, snapshot_download
+from huggingface_hub import DatasetCard, hf_hub_download, snapshot_download, try_to_load_from_cache
 from huggingface_hub.errors import EntryNotFoundError, HfHubHTTPError, LocalEntryNotFoundError
 from huggingface_hub.utils import filter_repo_objects  # type: ignore[attr-defined]
 
@@ -24,10 +24,12 @@ def download_dataset(source: str, language_name: str | None) -> list[Path]:
     """`source` is `USER/NAME[:CONFIG[:SPLIT]]`. What it leaves out follows from the language."""
     repo, config, split = [*source.split(":"), "", ""][:3]
     language = find_language(language_name) if language_name else HINDI
-    if repo.casefold() == BPCC.casefold():
+    if is_bpcc := repo.casefold() == BPCC.casefold():
         config = config or "bpcc-seed-latest"
     try:
         listed = _listed_patterns(repo, config, split, language)
+        if not listed and is_bpcc:
+            listed = [f"{config}/{split or language.flores_code}.tsv"]
         guesses = [(listed, None)] if listed else _guessed_patterns(config, split, language)
         for wanted, unwanted in guesses:
             if files := _download(repo, wanted, unwanted):
@@ -73,6 +75,9 @@ def _usual_configs(language: Language) -> list[str]:
 
 def _listed_patterns(repo: str, config: str, split: str, language: Language) -> list[str]:
     """The split's files, if the dataset's card lists them."""
+    # The cache remembers that there is no card, which a machine with no network cannot ask again.
+    if not isinstance(try_to_load_from_cache(repo, "README.md", repo_type="dataset"), str | None):
+        return []
     try:
         card = DatasetCard.load(Path(hf_hub_download(repo, "README.md", repo_type="dataset")))
         configs = {entry["config_name"]: entry for entry in card.data.get("configs") or []}
@@ -119,6 +124,8 @@ def _explained(repo: str, error: Exception) -> JodiError:
         f"To get access, sign in and accept its terms at https://huggingface.co/datasets/{repo}, "
         "then run `hf auth login` or set HF_TOKEN."
     )
+    if status == 429 or (status or 0) >= 500:
+        return JodiError(f"Cannot download {repo}: the Hub answered {status}. Try again in a few minutes.")
     if repo.casefold() == BPCC.casefold():
         failure = f"the Hub answered {status}" if status else "the Hub cannot be reached"
         return JodiError(f"Cannot download {repo}, which is gated: {failure}.\n{access}\n{_OWN_DATA}")

@@ -179,6 +179,9 @@ def _hub_file(repo: str, commit: str, filename: str) -> Path | None:
         return Path(hub.hf_hub_download(repo, filename, revision=commit))
     except RemoteEntryNotFoundError:
         return None
+    except RuntimeError as error:
+        # The Xet client's name for a transfer that went wrong.
+        raise OSError(f"the download of {filename} failed: {error}") from error
 
 
 def _weights_of(name: str) -> list[Path]:

@@ -3,23 +3,28 @@
 import atexit
 import os
 from collections.abc import Callable
+from datetime import timedelta
 from typing import Any, TypeVar
 
 import torch
 import torch.distributed as distributed
-from accelerate import PartialState
 
 from jodi.errors import JodiError
 from jodi.runtime.hardware import use_all_cores
 
 T = TypeVar("T")
+# The others wait while the first process reads a corpus or fits a baseline, and by default give up after 10 minutes.
+# If a process dies, it is the launcher that stops the rest.
+LONGEST_WAIT = timedelta(days=7)
 
 
 def join_processes(device: torch.device) -> None:
     """Without `cpu=True`, CPU processes would each train alone, and each believe itself the first."""
     launched = int(os.environ.get("WORLD_SIZE", 1))
     if launched > 1:
-        PartialState(cpu=device.type == "cpu")
+        from accelerate import PartialState  # Slow to import, and one process does without.
+
+        PartialState(cpu=device.type == "cpu", timeout=LONGEST_WAIT)
         atexit.register(_leave_processes)
     if world_size() != launched:
         raise JodiError(
