@@ -13,11 +13,11 @@ from jodi.text.quantities.units import half_of_day, has_dash, is_negative, opera
 from jodi.text.words import in_quotes, shortened
 
 _DIGIT = re.compile(r"\d")
+_ARABIC_LETTER = re.compile("[\u0620-\u06d3]")
 _GRADE = re.compile(r"(?<![A-Za-z0-9])(AB|[A-Z])(\+\+?|#|[-−](?=[\s.,।)]|$))(?![A-Za-z0-9])")
 _MOST_ACRONYMS = 10
-_CLOSED_SETS = frozenset(
-    {"month", "weekday", "time_of_day", "direction", "side", "colour", "trend", "verdict"}
-)
+_OF_THE_CALENDAR = frozenset({"month", "weekday"})
+_ONLY_WITH_NUMBERS = frozenset({"unit", "sign"})
 
 
 class Doubt(NamedTuple):
@@ -34,8 +34,9 @@ def check_numbers(pair: TextAnalysis) -> str | None:
     if conflict := pair.matching.conflict:
         return contrast("number", pair, _typed(english, conflict[0]), _typed(indic, conflict[1]))
     for one, other in pair.matching.pairs:
-        operators = operator_before(english, one), operator_before(indic, other)
-        if (all(operators) and operators[0] != operators[1]) or _differ_in_sign(pair, one, other):
+        if not one.digits or not other.digits:
+            continue
+        if _differ_in_operator(pair, one, other) or _differ_in_sign(pair, one, other):
             return contrast("number", pair, _signed(english, one), _signed(indic, other))
     return None
 
@@ -69,6 +70,13 @@ def _typed(tokens: Tokens, number: Number) -> str:
 def _signed(tokens: Tokens, number: Number) -> str:
     has_sign = operator_before(tokens, number) or is_negative(tokens, number)
     return shortened(tokens.text(number.start - 1 if has_sign else number.start, number.end))
+
+
+def _differ_in_operator(pair: TextAnalysis, one: Number, other: Number) -> bool:
+    operators = {operator_before(pair.english.tokens, one), operator_before(pair.indic.tokens, other)}
+    if operators == {"<", ">"} and _ARABIC_LETTER.search(pair.indic.prose):
+        return False  # right-to-left text draws these mirrored, and typists differ over which to store
+    return len(operators) == 2 and None not in operators
 
 
 def _differ_in_sign(pair: TextAnalysis, one: Number, other: Number) -> bool:
@@ -115,17 +123,21 @@ def _swapped_members(pair: TextAnalysis) -> str | None:
     indic = _members(pair.indic)
     for one in sorted(english.keys() - pair.indic.tokens.terms):
         for other in sorted(indic.keys() - pair.english.tokens.terms):
-            # "Not guilty" may be "innocent".
-            if one.group == other.group and len({len(side.negations.outright) for side in pair.sides}) == 1:
+            if one.group == other.group and (one.group in _OF_THE_CALENDAR or not _is_negated(pair)):
                 return contrast("term", pair, in_quotes(english[one]), in_quotes(indic[other]))
     return None
+
+
+def _is_negated(pair: TextAnalysis) -> bool:
+    """Then opposites may agree, as "not guilty" and "innocent" do."""
+    return any(side.negations.outright for side in pair.sides)
 
 
 def _members(side: Side) -> dict[Term, str]:
     return {
         sense.term: side.tokens.typed[index]
         for index, sense in side.tokens.senses.items()
-        if sense.term and sense.term.group in _CLOSED_SETS and side.tokens.is_certain(index)
+        if sense.term and sense.term.group not in _ONLY_WITH_NUMBERS and side.tokens.is_certain(index)
     }
 
 

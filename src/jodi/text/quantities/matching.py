@@ -62,7 +62,8 @@ def match_numbers(english: Tokens, indic: Tokens) -> Matching:
         if _is_slip(one, other)
         or (one in strays[0] and other in strays[1] and _contradict(one, other, english, indic))
     )
-    return Matching(pairs, strays, next(conflicts, None) or _wrong_month(strays, left, right))
+    conflict = next(conflicts, None) or _wrong_month(strays, left, right) or _wrong_word(strays, left, right)
+    return Matching(pairs, strays, conflict)
 
 
 def _candidates(first: list[Number], second: list[Number]) -> list[tuple[Number, Number]]:
@@ -170,11 +171,9 @@ def _contradict(one: Number, other: Number, english: Tokens, indic: Tokens) -> b
     if one.scale > 1000 and other.scale > 1000 and _have_same_digits(one, other):
         return True  # five million and five crore
     low, high = sorted((one.value, other.value))
-    if high > 10 * low or int(high) == int(low):
-        return False  # unrelated, or "and a half" in unknown words
-    return other.form == "digits" or (
-        knows_number_words(indic.language.code) and not _is_piece_of(other, one)
-    )
+    if high > 10 * low or (one.form == "words" and low % 1 != high % 1):
+        return False  # unrelated, or a half that is said another way: six months, ten-thirty
+    return other.form == "digits" or _is_whole(other, one, indic)
 
 
 def _have_same_digits(one: Number, other: Number) -> bool:
@@ -190,9 +189,27 @@ def _may_lack_scale(one: Number, other: Number) -> bool:
     return is_far and _have_same_digits(one, other)
 
 
-def _is_piece_of(piece: Number, whole: Number) -> bool:
-    """The "thirty" of 130 is all that is read where "hundred" has an unknown form."""
-    return whole.value >= 100 and f"{piece.value.normalize():f}".rstrip("0") in f"{whole.value:f}"
+def _is_whole(word: Number, english: Number, indic: Tokens) -> bool:
+    """Tell a whole number from the "thirty" of 130, which is all that is read if "hundred" has an unknown form."""
+    if english.value < (100 if knows_number_words(indic.language.code) else 11):
+        return True
+    return not set(f"{word.value:f}".rstrip("0")) <= set(f"{english.value:f}1")
+
+
+def _wrong_word(
+    strays: tuple[list[Number], list[Number]], left: _Side, right: _Side
+) -> tuple[Number, Number] | None:
+    """The 7th century against नौवीं सदी. The words for first and second mean too many other things to count."""
+    if strays[1] or len(strays[0]) != 1 or strays[0][0].form != "digits":
+        return None
+    number, said = strays[0][0], left.values.union(*left.readings.values())
+    for word in right.readings:
+        if word.form != "loose" or word.value in said or right.tokens.sense(word.start).term:
+            continue
+        is_alike = 2 < word.value < 100 and len(str(int(word.value))) == len(number.digits)
+        if is_alike and _is_whole(word, number, right.tokens):
+            return number, word
+    return None
 
 
 def _wrong_month(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
+from jodi.languages import ENGLISH
 from jodi.text.quantities.tokens import Sense, Tokens, plain_digits
 
 _ONE_VALUE = re.compile(r"(?:[0-9]++|[0-9]{1,3}(?:,[0-9]{2,3}+(?=,))*+,[0-9]{3})(?:\.[0-9]++)?")
@@ -83,7 +84,7 @@ def _is_label(tokens: Tokens, index: int, numeral: str) -> bool:
     before, after = tokens.at(index - 1), tokens.at(index + 1)
     if index == 0:  # a list marker
         return (after in (".", ")") and len(numeral) <= 3) or (numeral.count(".") > 1 and len(numeral) < 8)
-    if after in (")", "]") and before[-1] in "([":
+    if after in (")", "]", "»") and before[-1] in "([«":
         return len(numeral) <= 2 or after == "]"  # a clause or a footnote
     if tokens.typed[index][0] == " " or len(numeral) > 2:
         return False
@@ -169,5 +170,7 @@ def _next_in_phrase(
 
 def _is_units_after_tens(tokens: Tokens, last: int, count: Decimal | None, sense: Sense) -> bool:
     """twenty-five, twenty-first"""
+    if tokens.language is not ENGLISH and tokens.language.numbers.complete:
+        return False  # it has one word for each, and तीस एक is "about thirty"
     in_words = tokens.sense(last).role != "digits" and sense.role in ("count", "loose")
     return in_words and count is not None and 20 <= count < 100 and count % 10 == 0 and 1 <= sense.value <= 9
