@@ -24,6 +24,7 @@ _NASALS = _named("ANUSVARA|CANDRABINDU|BINDI|TIPPI")
 _LEFT_SIGNS = _named(
     "(DEVANAGARI|GURMUKHI|GUJARATI|BENGALI) VOWEL SIGN I$|(BENGALI|ORIYA|TAMIL|MALAYALAM) VOWEL SIGN (E|EE|AI)$"
 )
+_RIGHT_SIGNS = _named("VOWEL SIGN (AA|II)$")  # a typist may put the others after the nasal, and see no difference
 _FONT_GLYPHS = "\xa1-\xaa\xc0-\xd6\xd8-\xf6\xf8-\u02b8\u0363-\u036f"
 
 _LOST = re.compile(
@@ -32,8 +33,9 @@ _LOST = re.compile(
 )
 _WRONGLY_DECODED = re.compile("à[¤-·][^ ]?à[¤-·]|(?:[Ø-Û][^\x00-\x7f]){3}|á±[^ ]á±|ê¯[^ ]ê¯")
 _MISPLACED = re.compile(
-    f"(?P<moved>(?<![^ {_SIGNS}{_VOWELS}{_NASALS}])[{_LEFT_SIGNS}](?=[{_CONSONANTS}]))"
-    f"|(?P<split>(?<= )[{_VIRAMAS}](?= [{_CONSONANTS}]))"
+    f"(?P<orphan>(?<![^ ])[{_SIGNS}{_VIRAMAS}]|(?<=[{_NASALS}])[{_RIGHT_SIGNS}])"
+    f"|(?P<moved>(?<=[{_SIGNS}{_VOWELS}{_NASALS}])[{_LEFT_SIGNS}](?=[{_CONSONANTS}]))"
+    # These three count only if they come often: a sign after a symbol, a doubled sign, and a font's own glyph.
     f"|(?<![\u0900-\u0dff\uabc0-\uabff\u200c\u200d])[{_SIGNS}{_VIRAMAS}]|(?P<sign>[{_SIGNS}])(?P=sign)"
     f"|[{_LETTERS}{_SIGNS}][{_FONT_GLYPHS}]|[{_FONT_GLYPHS}][{_LETTERS}]"
 )
@@ -46,7 +48,7 @@ _UNPRONOUNCEABLE = re.compile(
     r"^[b-df-hj-np-tv-xz]{4}|[a-z][A-Z](?![a-z]{4})|^kk"
     r"|[a-zA-Z][;\[\]{}|~^`+][a-zA-Z]|^[,;\[{][a-z]|[\xa1-\xaa\xac\xae\xaf\xb6\xbc-\xbf][A-Za-z\xc0-\xff]|[\xc0-\xde]{2}"
 )
-_CODE_NAME = re.compile("[A-Z]{3}|[0-9]")
+_CODE_NAME = re.compile(r"[A-Z]{3}|[0-9]|^(?:[A-Z](?=[a-z]{0,3}[aeiouy])[a-z]++){2,}\W*$")  # SARS-CoV-2, MyGov
 _JUNK = re.compile(r"(.)\1\1\1\1\1(?<=[^\W\d_])")  # written out, as that is four times as quick
 _STRETCHED = re.compile(r"([^\s\d.])\1\1")
 _DAMAGED_SHARE = 0.12  # of the words
@@ -71,14 +73,14 @@ def find_lost_characters(text: str) -> Damage | None:
 
 
 def find_misplaced_signs(text: str) -> Damage | None:
-    """Vowel signs and viramas away from their consonants. One slip of a typist in a sentence is let through."""
+    """Vowel signs and viramas away from their consonants. One doubled sign in a sentence is a typist's slip."""
     if not _MAY_BE_MISPLACED.search(text):
         return None
     found = list(_MISPLACED.finditer(text))
     moved = sum(1 for match in found if match["moved"])
     is_reordered = moved and moved >= _MOVED_SHARE * sum(map(text.count, _LEFT_SIGNS))
-    is_split = any(match["split"] for match in found)
-    if not (is_reordered or is_split or len(found) >= max(2, _DAMAGED_SHARE * (text.count(" ") + 1))):
+    is_orphaned = any(match["orphan"] for match in found)
+    if not (is_reordered or is_orphaned or len(found) >= max(2, _DAMAGED_SHARE * (text.count(" ") + 1))):
         return None
     return Damage("broken letters", _word_at(text, found[0].end() - 1))
 
@@ -89,7 +91,7 @@ def find_legacy_font(text: str, english: str) -> Damage | None:
     chunks = [
         chunk for chunk in _LATIN_CHUNK.findall(text)[:50] if len(chunk) > 2 and not _is_from(chunk, english)
     ]
-    odd = [chunk for chunk in chunks if _UNPRONOUNCEABLE.search(chunk[:40]) and not _CODE_NAME.search(chunk)]
+    odd = [chunk for chunk in chunks if _UNPRONOUNCEABLE.search(chunk[:40]) and not _CODE_NAME.search(chunk[:40])]
     is_legacy = len(odd) >= max(2, 0.3 * len(chunks)) and max(map(len, odd)) > 3
     return Damage("legacy font", odd[0]) if is_legacy else None
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from jodi.scoring.analysis import Side, TextAnalysis
 from jodi.scoring.reasons import contrast
 from jodi.text.acronyms import differences, find_acronyms, spelled_acronym
+from jodi.text.function_words import is_function_word
 from jodi.text.number_words import knows_number_words
 from jodi.text.quantities.reading import Number
 from jodi.text.quantities.tokens import Term, Tokens
@@ -18,6 +19,9 @@ _GRADE = re.compile(r"(?<![A-Za-z0-9])(AB|[A-Z])(\+\+?|#|[-−](?=[\s.,।)]|$))
 _MOST_ACRONYMS = 10
 _OF_THE_CALENDAR = frozenset({"month", "weekday"})
 _ONLY_WITH_NUMBERS = frozenset({"unit", "sign"})
+# By whether the number is in digits, and whether all of the language's number words are known. Each is about
+# two thirds of the log-odds that it carries in training pairs, as the model sees part of the same evidence.
+_DOUBT_WEIGHTS = {(True, True): 2.0, (True, False): 1.1, (False, True): 1.0, (False, False): 0.4}
 
 
 class Doubt(NamedTuple):
@@ -53,7 +57,7 @@ def doubt_numbers(pair: TextAnalysis) -> Doubt | None:
         for side, numbers in zip(pair.sides, strays, strict=True)
     )
     in_digits = any(number.form == "digits" for numbers in strays for number in numbers)
-    weight = (2.0 if in_digits else 0.5) * (1 if knows_number_words(pair.indic.language.code) else 0.5)
+    weight = _DOUBT_WEIGHTS[in_digits, knows_number_words(pair.indic.language.code)]
     return Doubt(contrast("number", pair, english, indic), weight)
 
 
@@ -80,19 +84,23 @@ def _differ_in_operator(pair: TextAnalysis, one: Number, other: Number) -> bool:
 
 
 def _differ_in_sign(pair: TextAnalysis, one: Number, other: Number) -> bool:
+    """A minus on one side only. After a name, as in "Phase -2" or "April -8", it is a hyphen."""
     english, indic = pair.english.tokens, pair.indic.tokens
     if is_negative(english, one):
-        unsigned, number, name = indic, other, one.start - 2 or -1  # an opening capital is no name
-    elif is_negative(indic, other):
-        unsigned, number, name = english, one, one.start - 1
-    else:
-        return False
-    is_name = english.sense(name).is_month or english.at(name).lstrip()[:1].isupper()
-    if is_name or has_dash(unsigned, number):
-        return False  # April -8, Phase -2
-    around = map(unsigned.sense, range(number.start - 4, number.end + 4))
+        before = one.start - 2
+        is_name = english.sense(before).is_month or (before > 0 and english.at(before).istitle())
+        return not is_name and not english.at(before).isupper() and _is_positive(indic, other)
+    if is_negative(indic, other):
+        word = english.at(one.start - 1).strip().lower()
+        is_name = word.isalpha() and not is_function_word(word, "eng") and "." not in one.digits
+        return not is_name and _is_positive(english, one)
+    return False
+
+
+def _is_positive(tokens: Tokens, number: Number) -> bool:
+    around = map(tokens.sense, range(number.start - 4, number.end + 4))
     below_zero = any(sense.role in ("count", "loose") and sense.value == 0 for sense in around)
-    return not below_zero and Term("sign", "minus") not in unsigned.terms
+    return not (below_zero or has_dash(tokens, number) or Term("sign", "minus") in tokens.terms)
 
 
 def check_units(pair: TextAnalysis) -> str | None:

@@ -115,7 +115,7 @@ def _word_sense(folded: str, language: Language) -> Sense | None:
     number, found = number_word(folded, language.code), _term_table(language).find(folded)
     term, certain = (found.key, found.certain) if found else (None, True)
     if number:
-        return Sense(number.role, Decimal(str(number.value)), term, certain)
+        return Sense(number.role, _decimal(number.value), term, certain)
     if term and term.group == "month":
         return Sense("loose", Decimal(term.member), term, certain)
     if folded in _collectives(language):
@@ -125,9 +125,13 @@ def _word_sense(folded: str, language: Language) -> Sense | None:
     return Sense(term=term, certain=certain) if term else None
 
 
+def _decimal(value: float) -> Decimal:
+    return Decimal(str(value).removesuffix(".0"))
+
+
 @cache
 def _collectives(language: Language) -> dict[str, Decimal]:
-    return {fold(word): Decimal(str(value)) for word, value in language.numbers.collective.items()}
+    return {fold(word): _decimal(value) for word, value in language.numbers.collective.items()}
 
 
 @cache
