@@ -6,7 +6,7 @@ from jodi.text.memo import remembered
 from jodi.text.transliteration import rough_latin
 from jodi.text.words import fold
 
-_ACRONYM = re.compile(r"[A-Z](?<![A-Za-z][A-Z])[A-Z]{2,4}(?![A-Za-z])")
+_ACRONYM = re.compile(r"[A-Z](?<![A-Za-z][A-Z])[A-Z]{2,3}(?![A-Za-z])")
 # The letters' names as `rough_latin` gives them, longest first.
 _LETTERS = {
     "dablyu": "W", "eksa": "X", "kyu": "Q", "ech": "H", "eks": "X", "vai": "Y", "jed": "Z", "ai": "I", "ar": "R",
@@ -19,7 +19,7 @@ _ALIKE = str.maketrans("PVDJZAI", "BBTGGEE")
 
 
 def find_acronyms(text: str) -> set[str]:
-    """Return the words of three to five capitals."""
+    """Return the words of three or four capitals."""
     return set(_ACRONYM.findall(text))
 
 

@@ -24,7 +24,9 @@ _NASALS = _named("ANUSVARA|CANDRABINDU|BINDI|TIPPI")
 _LEFT_SIGNS = _named(
     "(DEVANAGARI|GURMUKHI|GUJARATI|BENGALI) VOWEL SIGN I$|(BENGALI|ORIYA|TAMIL|MALAYALAM) VOWEL SIGN (E|EE|AI)$"
 )
-_RIGHT_SIGNS = _named("VOWEL SIGN (AA|II)$")  # a typist may put the others after the nasal, and see no difference
+_RIGHT_SIGNS = _named(
+    "VOWEL SIGN (AA|II)$"
+)  # a typist may put the others after the nasal, and see no difference
 _FONT_GLYPHS = "\xa1-\xaa\xc0-\xd6\xd8-\xf6\xf8-\u02b8\u0363-\u036f"
 
 _LOST = re.compile(
@@ -48,7 +50,9 @@ _UNPRONOUNCEABLE = re.compile(
     r"^[b-df-hj-np-tv-xz]{4}|[a-z][A-Z](?![a-z]{4})|^kk"
     r"|[a-zA-Z][;\[\]{}|~^`+][a-zA-Z]|^[,;\[{][a-z]|[\xa1-\xaa\xac\xae\xaf\xb6\xbc-\xbf][A-Za-z\xc0-\xff]|[\xc0-\xde]{2}"
 )
-_CODE_NAME = re.compile(r"[A-Z]{3}|[0-9]|^(?:[A-Z](?=[a-z]{0,3}[aeiouy])[a-z]++){2,}\W*$")  # SARS-CoV-2, MyGov
+_CODE_NAME = re.compile(
+    r"[A-Z]{3}|[0-9]|^(?:[A-Z](?=[a-z]{0,3}[aeiouy])[a-z]++){2,}\W*$"
+)  # SARS-CoV-2, MyGov
 _JUNK = re.compile(r"(.)\1\1\1\1\1(?<=[^\W\d_])")  # written out, as that is four times as quick
 _STRETCHED = re.compile(r"([^\s\d.])\1\1")
 _DAMAGED_SHARE = 0.12  # of the words
@@ -91,7 +95,9 @@ def find_legacy_font(text: str, english: str) -> Damage | None:
     chunks = [
         chunk for chunk in _LATIN_CHUNK.findall(text)[:50] if len(chunk) > 2 and not _is_from(chunk, english)
     ]
-    odd = [chunk for chunk in chunks if _UNPRONOUNCEABLE.search(chunk[:40]) and not _CODE_NAME.search(chunk[:40])]
+    odd = [
+        chunk for chunk in chunks if _UNPRONOUNCEABLE.search(chunk[:40]) and not _CODE_NAME.search(chunk[:40])
+    ]
     is_legacy = len(odd) >= max(2, 0.3 * len(chunks)) and max(map(len, odd)) > 3
     return Damage("legacy font", odd[0]) if is_legacy else None
 

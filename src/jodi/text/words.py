@@ -1,5 +1,6 @@
 """Words with their places in a sentence, and spelling-insensitive forms of them."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -16,9 +17,9 @@ _WORD = regex.compile(
 )
 _TYPED_DANDA = regex.compile(r"(?<=[\u0900-\u0b7f] ?)I(?=\s*$| ?(?!(?:में|क[ेीाो]|से|तक) )[\u0900-\u0b7f])")
 _LATIN = regex.compile(r"\p{Latin}")
-_DIGIT = regex.compile(r"\d")
+_DIGIT = re.compile(r"\d")
 # Joiners, the nukta of each script, Latin accents and Arabic short vowels: all optional in typing.
-_OPTIONAL_MARKS = regex.compile(r"[\u200c\u200d\u093c\u09bc\u0a3c\u0abc\u0b3c\u0300-\u036f\u064b-\u0652]")
+_OPTIONAL_MARKS = re.compile(r"[\u200c\u200d\u093c\u09bc\u0a3c\u0abc\u0b3c\u0300-\u036f\u064b-\u0652]")
 _LONGEST_QUOTE = 60
 _VARIANTS = str.maketrans({"ँ": "ं", "’": "'", "ي": "ی", "ك": "ک"})
 # Older Malayalam types these letters as a consonant, a virama and a joiner.

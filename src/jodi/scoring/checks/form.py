@@ -142,10 +142,11 @@ def _end_alike(pair: TextAnalysis) -> bool:
     endings = [text.rstrip(" .।|۔?؟!\"”'").rsplit(" ", 2)[:-3:-1] for text in (english, indic)]
     if is_function_word(fold(endings[1][0][:30]), pair.indic.language.code):
         return False
-    scores = [
-        likeness(sound_of(one[:30]), sound_of(other[:30])) for one, other in zip(*endings, strict=False)
-    ]
-    return max(scores) >= _ALIKE_IN_SOUND
+    return any(
+        likeness(sound_of(one), sound_of(other)) >= _ALIKE_IN_SOUND
+        for one, other in zip(*endings, strict=False)
+        if len(one) < 30 and 0.5 * len(one) <= len(other) <= 1.4 * len(one) + 1
+    )
 
 
 def check_repetition(pair: TextAnalysis) -> str | None:
