@@ -17,7 +17,7 @@ def keys_of(rows):
     """Rows are (English number, Hindi number, group, label)."""
     return np.array(
         [(1000_000 + src, 2000_000 + tgt, group, 0, label) for src, tgt, group, label in rows],
-        [(field, np.uint64) for field in KEY_FIELDS],
+        [(field, np.uint64) for field in KEY_FIELDS[:5]],
     )
 
 

@@ -9,11 +9,13 @@ from hypothesis import strategies as st
 
 from jodi import JodiError
 from jodi.corpus.columns import ReadOptions
-from jodi.corpus.directed import name_of_language_in, read_directed
-from jodi.corpus.items import open_items
-from jodi.corpus.labelled import LABELLED, read_labelled
+from jodi.corpus.reader import read_rows
+from jodi.corpus.sides import name_of_language_in
 from jodi.corpus.splits import split_corpus
-from jodi.corpus.tagged import read_tagged
+from jodi.corpus.store import Store
+from jodi.tasks.classification.schema import LABELLED
+from jodi.tasks.tagging.schema import TAGGED
+from jodi.tasks.translation.schema import DIRECTED
 from support import write_pairs
 
 SENTENCES = [('#chai is " , garam', "other en other other hi"), ("# 1 hai", "other other hi")]
@@ -29,9 +31,9 @@ OPINIONS = [("kya baat, yaar", "positive"), ('"bekaar" hai', "negative"), ("NA",
 
 @pytest.fixture
 def read(tmp_path):
-    def read(reader, text, name="data.txt", dropped=None, **options):
+    def read(schema, text, name="data.txt", dropped=None, **options):
         (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-        items = reader([tmp_path / name], ReadOptions(**options), Counter() if dropped is None else dropped)
+        items = read_rows([tmp_path / name], schema, ReadOptions(**options), dropped)
         return [item[: 3 if item.text_pair else 2] for item in items]
 
     return read
@@ -57,16 +59,16 @@ def read(tmp_path):
     ],
 )
 def test_tagged_sentences_as_people_save_them(read, text):
-    assert read(read_tagged, text) == SENTENCES
+    assert read(TAGGED, text) == SENTENCES
 
 
 def test_conllu_gives_its_words_and_not_its_ranges_or_empty_nodes(read):
-    assert read(read_tagged, CONLLU) == [("do n't # 10\u00a0000", "AUX PART SYM NUM")]
-    assert read(read_tagged, CONLLU, label_column="XPOS")[0][1] == "VB RB NN CD"
+    assert read(TAGGED, CONLLU) == [("do n't # 10\u00a0000", "AUX PART SYM NUM")]
+    assert read(TAGGED, CONLLU, label_column="XPOS")[0][1] == "VB RB NN CD"
 
 
 def test_a_column_of_word_numbers_is_not_the_words(read):
-    assert read(read_tagged, "1\tchai\thi\n2\ttime\ten\n\n1\t7\tother\n") == [
+    assert read(TAGGED, "1\tchai\thi\n2\ttime\ten\n\n1\t7\tother\n") == [
         ("chai time", "hi en"),
         ("7", "other"),
     ]
@@ -76,8 +78,8 @@ def test_a_column_of_word_numbers_is_not_the_words(read):
 def test_a_broken_word_stops_the_reader_or_costs_its_sentence(read, line):
     text, dropped = b"ek\thi\n" + line + b"\n" + CONLL.encode(), Counter()
     with pytest.raises(JodiError, match=r"line 2: .*--skip-broken-rows"):
-        read(read_tagged, text)
-    assert read(read_tagged, text, dropped=dropped, skip_broken_rows=True) == SENTENCES
+        read(TAGGED, text)
+    assert read(TAGGED, text, dropped=dropped, skip_broken_rows=True) == SENTENCES
     assert dropped == {"broken row": 1}
 
 
@@ -104,16 +106,16 @@ def test_a_broken_word_stops_the_reader_or_costs_its_sentence(read, line):
     ],
 )
 def test_the_layouts_of_public_entity_data(read, text):
-    assert read(read_tagged, text) == [("kal Delhi", "O B-LOC"), ("chalo yaar", "O O")]
+    assert read(TAGGED, text) == [("kal Delhi", "O B-LOC"), ("chalo yaar", "O O")]
 
 
 def test_a_word_is_not_a_header(read):
-    assert read(read_tagged, "kal\thi\n\nword\tlang\n") == [("kal", "hi"), ("word", "lang")]
+    assert read(TAGGED, "kal\thi\n\nword\tlang\n") == [("kal", "hi"), ("word", "lang")]
 
 
 def test_other_data_is_not_taken_for_tagging(read):
     with pytest.raises(JodiError, match="not tagging data"):
-        read(read_tagged, "text\tlabel\nkya baat hai\tpositive\nbekaar hai\tnegative\n")
+        read(TAGGED, "text\tlabel\nkya baat hai\tpositive\nbekaar hai\tnegative\n")
 
 
 _words = st.text(st.sampled_from("ab#-_.,;|\"'=1कि😀"), min_size=1, max_size=5)
@@ -134,7 +136,7 @@ def test_any_words_come_back_from_conll(tmp_path_factory, sentences, ending):
     )
     found = [
         list(zip(item.text.split(" "), item.answer.split(" "), strict=True))
-        for item in read_tagged([path], ReadOptions(), Counter())
+        for item in read_rows([path], TAGGED)
     ]
     assert found == sentences
 
@@ -151,8 +153,8 @@ def test_class_numbers_in_parquet_get_their_names(tmp_path):
         "label": [1, -1],
     }
     Dataset.from_dict(rows, features).to_parquet(path := tmp_path / "data.parquet")
-    assert [item[:2] for item in read_tagged([path], ReadOptions(), Counter())] == [("chai time", "hi en")]
-    assert [item[:2] for item in read_labelled([path], ReadOptions(), Counter())] == [("chai", "hi")]
+    assert [item[:2] for item in read_rows([path], TAGGED)] == [("chai time", "hi en")]
+    assert [item[:2] for item in read_rows([path], LABELLED)] == [("chai", "hi")]
 
 
 def _lines(layout, header=""):
@@ -174,7 +176,7 @@ def _lines(layout, header=""):
     ],
 )
 def test_labelled_texts_as_people_save_them(read, text):
-    assert read(read_labelled, text) == OPINIONS
+    assert read(LABELLED, text) == OPINIONS
 
 
 @given(
@@ -185,7 +187,7 @@ def test_any_labelled_text_comes_back_from_csv(tmp_path_factory, rows, delimiter
     path = tmp_path_factory.mktemp("csv") / "data.csv"
     with path.open("w", encoding="utf-8-sig", newline="") as stream:
         csv.writer(stream, delimiter=delimiter).writerows([("Text", "Label"), *rows])
-    assert [item[:2] for item in read_labelled([path], ReadOptions(), Counter())] == rows
+    assert [item[:2] for item in read_rows([path], LABELLED)] == rows
 
 
 @pytest.mark.parametrize(
@@ -194,7 +196,7 @@ def test_any_labelled_text_comes_back_from_csv(tmp_path_factory, rows, delimiter
 )
 def test_two_texts_and_a_label(read, header):
     text = header + "woh aaya\the came\t1.0\nwoh gaya\tshe sang\t0\nchai lo\thave tea\t1\n"
-    assert read(read_labelled, text)[:2] == [("woh aaya", "1", "he came"), ("woh gaya", "0", "she sang")]
+    assert read(LABELLED, text)[:2] == [("woh aaya", "1", "he came"), ("woh gaya", "0", "she sang")]
 
 
 @pytest.mark.parametrize(
@@ -209,19 +211,19 @@ def test_two_texts_and_a_label(read, header):
     ],
 )
 def test_the_text_among_other_columns(read, text):
-    assert read(read_labelled, text) == [("kya baat", "yes"), ("bas karo", "no")]
+    assert read(LABELLED, text) == [("kya baat", "yes"), ("bas karo", "no")]
 
 
 @pytest.mark.parametrize("labels", [["news", "spam", "review"] * 10, ["a"] * 250 + ["b"] * 250])
 def test_a_file_without_a_header_loses_no_row(read, labels):
     rows = [(f"text number {number}", label) for number, label in enumerate(labels)]
-    assert read(read_labelled, "".join(f"{text}\t{label}\n" for text, label in rows)) == rows
+    assert read(LABELLED, "".join(f"{text}\t{label}\n" for text, label in rows)) == rows
 
 
 def test_no_premise_is_on_both_sides_of_the_split(tmp_path):
     rows = [(f"premise {n} here", f"guess {n} " + "so " * k, "abc"[k]) for n in range(100) for k in range(3)]
     data = write_pairs(tmp_path / "nli.tsv", rows, ("premise", "hypothesis", "label"))
-    store = open_items([data], ReadOptions(), LABELLED)
+    store = Store([data], ReadOptions(), LABELLED)
     premises = [{store[row].text for row in part} for part in split_corpus(store.keys, seed=0).rows.values()]
     assert sum(map(len, premises)) == 100
 
@@ -229,11 +231,11 @@ def test_no_premise_is_on_both_sides_of_the_split(tmp_path):
 def test_what_could_be_misread_is_refused(read):
     rows = [f"text number {number}\t{'ab'[number % 2]}" for number in range(30)]
     with pytest.raises(JodiError, match="may be a header"):
-        read(read_labelled, "\n".join(["The body\tmood", *rows]))
+        read(LABELLED, "\n".join(["The body\tmood", *rows]))
     two_labels = "\n".join(f"{row}\t{number % 3}" for number, row in enumerate(rows))
     with pytest.raises(JodiError, match="--label-column"):
-        read(read_labelled, two_labels)
-    assert read(read_labelled, two_labels, src_column="1", label_column="3")[1] == ("text number 1", "1")
+        read(LABELLED, two_labels)
+    assert read(LABELLED, two_labels, src_column="1", label_column="3")[1] == ("text number 1", "1")
 
 
 MIXED, PLAIN, NATIVE = "mujhe chai pasand hai", "I like the tea", "मुझे चाय पसंद है"
@@ -266,7 +268,7 @@ MIXED, PLAIN, NATIVE = "mujhe chai pasand hai", "I like the tea", "मुझे 
     ],
 )
 def test_the_direction_of_translation(read, text, options, expected):
-    assert read(read_directed, text, **options) == [expected]
+    assert read(DIRECTED, text, **options) == [expected]
 
 
 @pytest.mark.parametrize(
@@ -274,7 +276,7 @@ def test_the_direction_of_translation(read, text, options, expected):
 )
 def test_a_language_that_the_file_lacks_is_refused(read, options):
     with pytest.raises(JodiError, match="--source-language"):
-        read(read_directed, f"english\thindi\n{PLAIN}\t{NATIVE}", **options)
+        read(DIRECTED, f"english\thindi\n{PLAIN}\t{NATIVE}", **options)
 
 
 def test_a_side_s_language_is_named_only_when_it_is_known():

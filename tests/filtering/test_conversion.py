@@ -11,14 +11,15 @@ from pyarrow import parquet
 from stand_in import ALSO_GOOD, BAD, GOOD, StandIn, text_of, written
 
 from jodi import JodiError, filter_corpus, score_corpus
-from jodi.corpus.pairs import Pair, read_pairs
+from jodi.corpus.corpus import Corpus
+from jodi.corpus.pairs import ReadOptions, read_pairs
 
 SUFFIXES = [".tsv", ".csv", ".jsonl", ".parquet", ".tmx", ".tsv.gz"]
 TRICKY = ('"Tea" & <milk>, 007', "=चाय, \\n और दूध")
 
 
-def sides(*paths: Path | str) -> list[tuple[str, str]]:
-    return [(pair.src, pair.tgt) for pair in read_pairs(paths)]
+def sides(name: str) -> list[tuple[str, str]]:
+    return [(row.src, row.tgt) for row in Corpus([Path(name)], ReadOptions()).rows() if not row.problem]
 
 
 @pytest.mark.parametrize(("first", "second"), list(itertools.product(SUFFIXES, repeat=2)))
@@ -27,7 +28,7 @@ def test_scores_and_other_columns_survive_any_two_formats(first: str, second: st
     filter_corpus(source, output=f"a{first}", model=StandIn(), threshold=0)
     score_corpus(f"a{first}", output=f"b{second}", model=StandIn())
     summary = filter_corpus(f"b{second}", output=f"c{second}", rejected=f"d{first}")
-    assert list(read_pairs([f"c{second}"])) == [Pair(*TRICKY, None, "g1", "0:")]
+    assert [pair[:4] for pair in read_pairs([f"c{second}"])] == [(*TRICKY, None, "g1")]
     assert sides(f"d{first}") == [tuple(BAD.split("\t"))]
     assert summary.reasons == {"missing in tgt": 1}
 
@@ -123,7 +124,7 @@ def test_a_hub_dataset_is_read_as_its_files(monkeypatch: pytest.MonkeyPatch) -> 
     assert text_of(Path("out.tsv")) == f"{GOOD}\n"
 
 
-@pytest.mark.parametrize("output", [["out.xlsx"], ["out.tsv.xz"], ["a.tsv", "b.tsv"], ["a", "b", "c"]])
+@pytest.mark.parametrize("output", [["out.xls"], ["out.zip"], ["a.tsv", "b.tsv"], ["a", "b", "c"]])
 def test_an_output_that_cannot_be_what_it_says_is_refused(output: list[str]) -> None:
     with pytest.raises(JodiError):
         filter_corpus(written(Path("in.tsv"), GOOD), output=output, model=StandIn())

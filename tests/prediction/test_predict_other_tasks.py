@@ -93,7 +93,7 @@ def test_commas_in_sentences_make_no_columns(predicted, name, lines):
 
 
 def test_a_classifier_of_one_text_does_not_guess_between_two(predicted):
-    with pytest.raises(jodi.JodiError, match="reads one text"):
+    with pytest.raises(jodi.JodiError, match="Give --src-column"):
         predicted("classification", "src\ttgt\ngood hai\tbad hai\n")
     assert predicted("classification", "src\ttgt\ngood hai\tbad hai\n", src_column="tgt").endswith(
         "negative\n"

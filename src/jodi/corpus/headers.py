@@ -1,62 +1,92 @@
-"""Tell a header from a row where both are in Latin letters, by how it fits the rows around it."""
+"""The one test of whether a row names the columns, by its words and by how it fits the rows below it."""
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Iterable, Sequence
+from typing import Any
 
-from jodi.corpus.columns import first_records, peek
-from jodi.corpus.delimited import HEAD_LINES, read_delimited
-from jodi.corpus.pairs import text_of
-from jodi.corpus.table import BOM, HeaderTest, Table
+from jodi.corpus.contents import Contents
+from jodi.corpus.names import PAIR_NAMES, SENTENCE_NUMBER_NAMES, plain_name, role_of
+from jodi.corpus.schema import Kind, Schema
+from jodi.corpus.streams import BOM
 
-_TWO_WORDS = re.compile(r"[^\W\d_]\S*\s+\S*[^\W\d_]")
-
-
-def read_with_header(
-    is_header: HeaderTest, name: str, lines: Iterator[str], rescan: Iterable[str] | None, *, csv: bool
-) -> Table:
-    """As `read_delimited`, with the header that `is_header` finds only if the file bears it out."""
-    head = list(islice(lines, HEAD_LINES))
-    trial = read_delimited(name, head, is_header, csv=csv, rescan=None)
-    header = _confirmed_header(trial) if trial.columns else _unknown_header(trial)
-    return read_delimited(name, chain(head, lines), lambda cells: cells == header, csv=csv, rescan=rescan)
+Rows = Sequence[Sequence[str]]
+_MOST_TITLE_ROWS = 20
+_ROWS_BELOW = 200
+_COMMON_NAMES = {"id", "label", "tag", "tags", *(name for pair in PAIR_NAMES for name in pair)}
+_LIKE_A_NAME = re.compile(r"[A-Za-z][\w#()/:.-]*(?: [\w#()/:-]+){0,2}(?<!\.)", re.ASCII)
+_IDENTIFIER = re.compile(r"[A-Za-z]\w*", re.ASCII)
 
 
-def values_in(table: Table, column: int) -> list[str]:
-    """Of the first rows, without letter case."""
-    return [text_of(record.cells[column]).casefold() for record in peek(table)]
+class HeaderTest:
+    """`chosen` has the names that the user gave for columns, and `languages` any to translate between."""
 
+    def __init__(self, schema: Schema[Any], chosen: Iterable[str], languages: Iterable[str] = ()) -> None:
+        self._chosen = {plain_name(name) for name in chosen if not name.isdecimal()}
+        fields = [field for field in schema.fields if field.kind is not Kind.NOTE]
+        names = [name for field in fields for name in field.column_names]
+        self._known = _COMMON_NAMES | set(map(plain_name, [*names, *languages]))
+        # In tagging data, `en` and `hi` are tags.
+        self._is_tagging = bool(schema.of_kind(Kind.TAGS))
+        if schema.of_kind(Kind.WORDS):
+            self._known |= set(SENTENCE_NUMBER_NAMES)
 
-def is_prose(table: Table, column: int) -> bool:
-    values = values_in(table, column)
-    return sum(bool(_TWO_WORDS.search(value[:200])) for value in values) * 2 > len(values)
+    def find(self, rows: Rows) -> int | None:
+        """The header's place. Only titles may stand above it, so that no row is lost."""
+        rows = [
+            [cell.removeprefix(BOM).strip() for cell in row] for row in rows[: _ROWS_BELOW + _MOST_TITLE_ROWS]
+        ]
+        is_one_column = all(len(row) < 2 for row in rows)
+        above: list[list[str]] = []
+        for place, row in enumerate(rows[:_MOST_TITLE_ROWS]):
+            filled = [cell for cell in row if cell]
+            rows_above = sum(len(other) >= len(filled) for other in above)
+            if len(filled) > (not is_one_column) and rows_above < (1 if self._is_tagging else 2):
+                below = [other for other in rows[place + 1 :] if other != row and any(other)]
+                if (below or not rows_above) and self._is_header(row, below, needs_two_names=rows_above > 0):
+                    return place
+            if (filled and is_one_column) or (len(filled) > 1 and not "".join(filled).isascii()):
+                break
+            above.append(filled)
+        return None
 
+    def _is_header(self, row: Sequence[str], below: Rows, *, needs_two_names: bool) -> bool:
+        names = [cell for cell in row if cell]
+        meanings = {meaning for name in names if (meaning := self._meaning(name))}
+        is_named = len(meanings) > 1 or not self._chosen.isdisjoint(map(plain_name, names))
+        is_numbered = len(names) > 1 and names == [str(number) for number in range(len(names))]
+        if not (is_named or is_numbered or (all(map(_LIKE_A_NAME.fullmatch, names)) and not needs_two_names)):
+            return False
+        columns = {
+            name: Contents([other[place] for other in below if len(other) >= len(row)])
+            for place, name in enumerate(row)
+            if name
+        }
+        # A class or a tag comes again below, as `review` or `en` may. A glossary can hold its own column's name once.
+        recurrences = max(column.count(name) for name, column in columns.items())
+        if is_named:
+            return recurrences < max(2, len(below) / 50)
+        has_sentences = any(column.is_prose for column in columns.values())
+        if is_numbered:
+            return has_sentences or any(column.script for column in columns.values())
+        if recurrences or len(columns) < len(names):
+            return False
+        is_below_indic = any(column.script not in (None, "Latin") for column in columns.values())
+        if meanings:
+            is_alone = len(row) == 1
+            return is_alone or has_sentences or is_below_indic or len(below) > 20
+        return (
+            len(names) > 1
+            and all(map(_IDENTIFIER.fullmatch, names))
+            and has_sentences
+            and (
+                any("_" in name for name in names)
+                or all(len(name) == 2 or name[-1].isdigit() for name in names)
+                or (all(map(str.islower, names)) and all(column.is_prose for column in columns.values()))
+            )
+        )
 
-def share_of_broken_rows(table: Table) -> float:
-    records = [record for record in first_records(table) if not record.is_blank]
-    return sum(record.problem.startswith("malformed") for record in records) / max(1, len(records))
-
-
-def _confirmed_header(table: Table) -> list[str] | None:
-    names = [name.casefold() for name in table.columns or []]
-    rows = [[text_of(cell).removeprefix(BOM).casefold() for cell in record.cells] for record in peek(table)]
-    rows = [row for row in rows if row != names]
-    recurs = any(name and [row[column] for row in rows].count(name) > 1 for column, name in enumerate(names))
-    above = [line.split(table.delimiter) for line in table.preamble.splitlines()[:-1]]
-    rows_above = sum(sum(bool(cell.strip()) for cell in cells) == len(names) for cells in above)
-    is_unsure = table.title_rows and table.delimiter != "\t" and not rows
-    misfits = table.delimiter != "\t" and share_of_broken_rows(table) >= 0.5
-    return None if recurs or rows_above > 1 or is_unsure or misfits else table.columns
-
-
-def _unknown_header(table: Table) -> list[str] | None:
-    """A first row such as `id`, `tweet_body` or `de`, `fr`, above sentences."""
-    head = peek(table)
-    names = [text_of(cell) for cell in head[0].cells] if head else []
-    are_names = all(re.fullmatch(r"[A-Za-z]\w*", name, re.ASCII) for name in names) and (
-        any("_" in name or name.casefold() == "id" for name in names) or all(len(name) == 2 for name in names)
-    )
-    columns = range(len(names))
-    are_alone = all(values_in(table, column).count(names[column].casefold()) == 1 for column in columns)
-    table.records = (record for record in table.records if not head or record is not head[0])
-    return names if are_names and are_alone and any(is_prose(table, column) for column in columns) else None
+    def _meaning(self, name: str) -> str | None:
+        """`Hindi` and `हिंदी` mean the same, so a first pair such as that stays a pair."""
+        if plain_name(name) in self._known:
+            return plain_name(name)
+        return None if self._is_tagging else role_of(name)

@@ -12,7 +12,7 @@ from huggingface_hub.errors import EntryNotFoundError, HfHubHTTPError, LocalEntr
 from huggingface_hub.utils import filter_repo_objects  # type: ignore[attr-defined]
 
 from jodi.corpus.formats import DATA_SUFFIXES
-from jodi.corpus.table import suffix_of
+from jodi.corpus.streams import suffix_of
 from jodi.errors import JodiError, suggestion
 from jodi.languages import HINDI, Language, find_language
 

@@ -2,17 +2,20 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from jodi.corpus.table import Record, Table, without_ending
+from jodi.corpus.streams import without_ending
+from jodi.corpus.table import Record, Table, number_of
+
+ColumnType = Literal["string", "float64", "int64"]
 
 
 class Added(NamedTuple):
     """A column that Jodi appends to each row."""
 
     name: str
-    type: Literal["string", "float64", "int64"] = "string"
+    type: ColumnType = "string"
 
 
 @dataclass(frozen=True)
@@ -20,7 +23,7 @@ class Layout:
     """`table` is the first file's. Where `uniform`, all files are like it, so rows can be copied as they are.
 
     `names` has a name for every column, made up where the input is not `named`.
-    `languages` has the codes of the `src` and `tgt` columns.
+    `languages` has the usual codes of the `src` and `tgt` columns, and `numbers` the columns that Jodi wrote as such.
     """
 
     table: Table
@@ -30,6 +33,7 @@ class Layout:
     src: int
     tgt: int
     languages: tuple[str, str] = ("en", "hi")
+    numbers: dict[int, ColumnType] = field(default_factory=dict)
 
     def cells(self, record: Record) -> list[Any]:
         """A row that could not be split keeps its whole text, in the `src` column."""
@@ -38,6 +42,21 @@ class Layout:
         text = without_ending(record.raw)
         return [text if place == self.src else None for place in range(len(self.names))]
 
+    def typed_cells(self, record: Record) -> list[Any]:
+        """For formats that tell numbers from text."""
+        cells = list(self.cells(record))
+        for place, kind in self.numbers.items():
+            if (number := number_of(cells[place])) is not None:
+                cells[place] = int(number) if kind == "int64" and number.is_integer() else number
+        return cells
+
+    def nested(self, row: dict[str, Any]) -> dict[str, Any]:
+        """With the input's `translation` object put together again."""
+        inner = {name: row[name] for name in self.table.nested if name in row} if self.uniform else {}
+        return {
+            "translation" if name in inner else name: inner if name in inner else row[name] for name in row
+        }
+
 
 def free_names(wanted: Sequence[str], taken: Iterable[str]) -> list[str]:
     """The wanted names, all with one more `jodi_` in front for as long as any of them is taken."""
@@ -45,6 +64,14 @@ def free_names(wanted: Sequence[str], taken: Iterable[str]) -> list[str]:
     while not used.isdisjoint(wanted):
         wanted = [f"jodi_{name}" for name in wanted]
     return list(wanted)
+
+
+def distinct_names(titles: Iterable[str]) -> list[str]:
+    """A name for each column, and no name twice."""
+    names: list[str] = []
+    for place, name in enumerate(titles):
+        names.append(name if name and name not in names else f"{name or 'column'}{place + 1}")
+    return names
 
 
 def cell_text(cell: Any) -> str:

@@ -1,21 +1,13 @@
 """Text files that are not tables: documents, and lists of sentences or words."""
 
 import logging
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from jodi.corpus.formats import STANDARD_INPUT
+from jodi.corpus.formats.recognition import text_lines_of
+from jodi.corpus.parts import File
 from jodi.corpus.sources import visible_files
-from jodi.corpus.table import (
-    NOT_UTF8,
-    SAVE_AS_UTF8,
-    decode_lines,
-    is_undecodable,
-    read_lines,
-    split_bom,
-    suffix_of,
-)
+from jodi.corpus.streams import LONG_LINE, SAVE_AS_UTF8, name_of, problem_of, split_bom, suffix_of
 from jodi.errors import JodiError, suggestion
 from jodi.languages import language_named
 
@@ -24,18 +16,16 @@ logger = logging.getLogger(__name__)
 _TEXT_SUFFIXES = {"", ".txt", ".text", ".md"}
 
 
-def text_lines(path: Path) -> Iterator[str]:
-    """The lines with their endings. One that is not UTF-8 is an error."""
-    is_piped = path == STANDARD_INPUT
-    name = "standard input" if is_piped else path
-    lines = decode_lines("standard input", sys.stdin.buffer) if is_piped else read_lines(path)
-    for number, line in enumerate(split_bom(lines)[1], 1):
-        if is_undecodable(line):
-            raise JodiError(f"{name}, line {number}: {NOT_UTF8}. {SAVE_AS_UTF8}")
-        if number == 1 and not line.endswith("\n") and "\r" in line.strip():
-            raise JodiError(
-                f"{name}, line 1: lines end with a bare CR. Save the file with LF or CRLF endings."
+def text_lines(file: File) -> Iterator[str]:
+    """The lines with their endings. One that is not UTF-8, or is over-long, is an error."""
+    for number, line in enumerate(split_bom(text_lines_of(file))[1], 1):
+        if problem := problem_of(line):
+            fix = (
+                "Put each sentence or paragraph on a line of its own."
+                if problem == LONG_LINE
+                else SAVE_AS_UTF8
             )
+            raise JodiError(f"{name_of(file)}, line {number}: {problem}. {fix}")
         yield line
 
 
@@ -49,7 +39,7 @@ def text_files(source: str | Path) -> list[Path]:
     if not path.is_dir():
         nearby = map(str, path.parent.glob("*"))
         raise JodiError(f"{source}: no such file or folder.{suggestion(str(path), nearby)}")
-    visible = visible_files(path)
+    visible = [Path(str(file)) for file in visible_files(path)]
     files = [
         file for file in visible if suffix_of(file) in _TEXT_SUFFIXES or language_named(suffix_of(file)[1:])
     ]

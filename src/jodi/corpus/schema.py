@@ -46,6 +46,11 @@ class Field:
     option: Literal["src_column", "tgt_column", "label_column"] | None = None
     required: bool = True
 
+    @property
+    def column_names(self) -> tuple[str, ...]:
+        """The likeliest first. That is the field's own name, unless `names` gives it another place."""
+        return self.names if self.name in self.names else (self.name, *self.names)
+
 
 GROUP = Field("group", Kind.NOTE, required=False)
 
@@ -71,7 +76,8 @@ class Schema(Generic[Example]):
 
     A row is `row_type(**values)`, or `build(**values)`, with a keyword for each field that the file has. `build`
     may raise SkipRow, or ValueError for a malformed row. With `languages`, the first two fields are a sentence and
-    its translation: `english_first` also gives the keyword `language`, and `directed` follows --source-language and
+    its translation: `english_first` also gives the keywords `language` and `part` (the number of
+    its file), and `directed` follows --source-language and
     --target-language. With `topics`, a text that has few distinct values does not tie its rows together in a split.
     """
 

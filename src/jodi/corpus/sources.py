@@ -1,42 +1,51 @@
-"""Turn each SOURCE (a file, a folder, a Hub dataset or the bundled sample) into files on disk."""
+"""Turn each source (a file, a folder, an archive, a Hub dataset, the sample or data in memory) into parts."""
 
 import logging
 import re
-from collections.abc import Sequence, Set
-from dataclasses import dataclass
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence, Set
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
-from jodi.corpus.formats import CONLL_SUFFIXES, DATA_SUFFIXES, STANDARD_INPUT
-from jodi.corpus.table import suffix_of
+from jodi.corpus.formats.memory import in_memory, is_in_memory
+from jodi.corpus.formats.recognition import CONLL_SUFFIXES, DATA_SUFFIXES, FORMATS
+from jodi.corpus.formats.workbook import sheets_of
+from jodi.corpus.names import language_code
+from jodi.corpus.parts import AlignedFiles, File, InMemory, Part, Sheet, files_of, paths_of
+from jodi.corpus.schema import Kind, Schema
+from jodi.corpus.streams import STANDARD_INPUT, reading, suffix_of, unpacked_name
 from jodi.errors import JodiError, suggestion
+from jodi.languages import ENGLISH, language_named
+
+__all__ = [
+    "SAMPLE", "AlignedFiles", "FileName", "InMemory", "Part", "Source", "can_be_read_twice", "is_hub_dataset",
+    "is_in_memory", "listed", "path_of", "paths_of", "resolve", "source_of", "visible_files", "with_aligned",
+]  # fmt: skip
 
 logger = logging.getLogger(__name__)
 
 SAMPLE = "jodi:sample"
 SAMPLE_FILE = Path(__file__).parent.parent / "data" / "sample.en-hi.tsv"
 _HUB_SOURCE = re.compile(r"\w[\w.-]*/\w[\w.-]*(:[^:/]*){0,2}")
+_NOT_DATA = {"readme", "license", "licence", "citation", "dataset_info", "dataset_infos", "dataset_dict"}
 
-
-@dataclass(frozen=True)
-class AlignedFiles:
-    src: Path
-    tgt: Path
-
-
-Source = str | Path | AlignedFiles
-Part = Path | AlignedFiles
+Source = str | Part
 FileName = str | PathLike[str]
 
 
-def source_of(first: FileName, second: FileName | None = None) -> Source:
+def source_of(first: FileName | Iterable[Any], second: FileName | None = None) -> Source:
+    """A name, two line-aligned files, or data in memory."""
+    if not isinstance(first, str | PathLike):
+        return first if isinstance(first, AlignedFiles) else in_memory(first)
     if second is None:
         return first if isinstance(first, str) else Path(first)
     return AlignedFiles(path_of(first), path_of(second))
 
 
 def listed(names: FileName | Sequence[FileName]) -> Sequence[FileName]:
-    return [names] if isinstance(names, str | PathLike) else names
+    """One source or several, as several."""
+    return [names] if isinstance(names, str | PathLike) or is_in_memory(names) else names  # type: ignore[list-item]
 
 
 def path_of(name: FileName | None) -> Path:
@@ -44,8 +53,11 @@ def path_of(name: FileName | None) -> Path:
     return Path("-" if name is None else name).expanduser()
 
 
-def paths_of(parts: Sequence[Part]) -> list[Path]:
-    return [path for part in parts for path in ([part] if isinstance(part, Path) else [part.src, part.tgt])]
+def can_be_read_twice(part: Part) -> bool:
+    """Not a pipe, nor a streaming dataset, which would be downloaded again."""
+    if isinstance(part, InMemory):
+        return hasattr(part.data, "__len__")
+    return all(file != STANDARD_INPUT and file.is_file() for file in files_of(part))
 
 
 def with_aligned(
@@ -58,7 +70,7 @@ def with_aligned(
     return [*sources, AlignedFiles(Path(src_file), Path(tgt_file))]
 
 
-def is_hub_dataset(source: Source) -> bool:
+def is_hub_dataset(source: object) -> bool:
     """Anything that looks like a path is one, so a mistyped file name is never sent to the Hub."""
     if not isinstance(source, str) or not _HUB_SOURCE.fullmatch(source):
         return False
@@ -70,42 +82,95 @@ def is_hub_dataset(source: Source) -> bool:
     )
 
 
-def resolve(source: Source, language: str | None = None, suffixes: Set[str] = DATA_SUFFIXES) -> list[Part]:
-    """`suffixes` are those of the files to take from a folder."""
-    if isinstance(source, AlignedFiles):
+def resolve(source: Source, language: str | None = None, schema: Schema[Any] | None = None) -> list[Part]:
+    """`language` may list several. `schema` says which of a folder's files to take, if they are not pairs."""
+    if isinstance(source, AlignedFiles | Sheet | zipfile.Path):
         return [source]
+    if not isinstance(source, str | PathLike):
+        return [in_memory(source)]
     if source == SAMPLE:
         return [SAMPLE_FILE]
+    suffixes = DATA_SUFFIXES | CONLL_SUFFIXES if schema and schema.of_kind(Kind.WORDS) else DATA_SUFFIXES
     if is_hub_dataset(source):
         from jodi.corpus.hub_datasets import download_dataset
 
-        return list(download_dataset(str(source), language))
+        names = [name.strip() or None for name in (language or "").split(",")]
+        files = dict.fromkeys(file for name in names for file in download_dataset(str(source), name))
+        return [part for file in files for part in _parts_in(file, suffixes)]
     path = Path(source).expanduser()
-    if path.is_dir():
-        return list(_files_in(path, suffixes))
     if path != STANDARD_INPUT and not path.exists():
         nearby = [str(other) for other in path.parent.glob("*")]
         raise JodiError(f"{source}: no such file or folder.{suggestion(str(path), nearby)}")
-    return [path]
+    return _parts_in(path, suffixes)
 
 
-def visible_files(folder: Path) -> list[Path]:
-    return [
-        path
-        for path in sorted(folder.rglob("*"))
-        if path.is_file() and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
-    ]
+def visible_files(folder: File) -> Iterator[File]:
+    """In name order, with those of its subfolders."""
+    children: list[File] = list(folder.iterdir())
+    for child in sorted(children, key=lambda child: child.name):
+        if child.name.startswith((".", "~$", "__MACOSX")):
+            continue
+        if not child.is_dir():
+            yield from [child] if child.is_file() else []
+        elif not (isinstance(child, Path) and child.is_symlink()):
+            yield from visible_files(child)
 
 
-def _files_in(folder: Path, suffixes: Set[str]) -> list[Path]:
-    visible = visible_files(folder)
-    files = [
-        path
-        for path in visible
-        if suffix_of(path) in suffixes and path.stem.lower() not in {"readme", "license", "licence"}
-    ]
-    if not files:
-        raise JodiError(f"{folder} holds no data file ({', '.join(sorted(suffixes))}).")
-    if others := sorted(set(visible) - set(files)):
-        logger.info("Not read, as they are not data files: %s", ", ".join(path.name for path in others[:10]))
-    return files
+def unzipped(file: File) -> File:
+    """A zip archive as a folder, and any other file as it is."""
+    if not isinstance(file, Path) or file.suffix.lower() != ".zip" or not file.is_file():
+        return file
+    with reading(file):
+        return zipfile.Path(file)
+
+
+def _parts_in(source: File, suffixes: Set[str]) -> list[Part]:
+    folder = unzipped(source)
+    if not folder.is_dir():
+        return list(sheets_of(source)) if FORMATS.get(suffix_of(source)) == "workbook" else [source]
+    if (folder / "dataset_dict.json").is_file() and (folder / "train").is_dir():
+        logger.info("Reading the train split of %s. For another split, give its folder.", source)
+        folder = folder / "train"
+    visible = list(visible_files(folder))
+    parts: list[Part] = list(_aligned_among(visible))
+    used = {str(file) for part in parts for file in files_of(part)}
+    for file in visible:
+        if str(file) not in used and _is_data(file, suffixes):
+            used.add(str(file))
+            parts += _parts_in(file, suffixes)
+    if not parts:
+        raise JodiError(
+            f"{source} holds no data file ({', '.join(sorted(suffixes))}), "
+            "and no two files such as corpus.en and corpus.hi."
+        )
+    if others := [file.name for file in visible if str(file) not in used and not _is_saved_state(file)]:
+        logger.info("Not read, as they are not data files: %s", ", ".join(others[:10]))
+    return parts
+
+
+def _is_data(file: File, suffixes: Set[str]) -> bool:
+    return (
+        suffix_of(file) in suffixes
+        and unpacked_name(file).stem not in _NOT_DATA
+        and not _is_saved_state(file)
+    )
+
+
+def _is_saved_state(file: File) -> bool:
+    """What `datasets` keeps beside the rows that it saved."""
+    is_like = file.name in ("state.json", "dataset_info.json") or file.name.startswith("cache-")
+    return is_like and (file.parent / "state.json").is_file()
+
+
+def _aligned_among(files: Sequence[File]) -> Iterator[AlignedFiles]:
+    """Files whose names differ only in a language, as OPUS's `corpus.en-hi.en` and `corpus.en-hi.hi` do."""
+    groups: dict[tuple[str, str], dict[str, File]] = {}
+    for file in files:
+        stem, _, last = unpacked_name(file).name.removesuffix(".txt").rpartition(".")
+        if language_named(last):
+            groups.setdefault((str(file.parent), stem), {})[language_code(last)] = file
+    for sides in groups.values():
+        if english := sides.pop(ENGLISH.code, None):
+            yield from (AlignedFiles(english, other) for other in sides.values())
+        elif len(sides) == 2:
+            yield AlignedFiles(*sides.values())

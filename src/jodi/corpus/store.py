@@ -1,70 +1,67 @@
 """A corpus read once into the cache: its text stays on disk, and only hashed keys enter memory."""
 
 import json
-import shutil
+import logging
 import sqlite3
 import uuid
 import weakref
 from array import array
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, Self
 
 import numpy as np
 import xxhash
-from filelock import FileLock
 
-from jodi.corpus.formats import DATA_SUFFIXES
-from jodi.corpus.pairs import Pair, ReadOptions, read_pairs
-from jodi.corpus.sources import AlignedFiles, Part, Source, resolve
-from jodi.corpus.table import reading
+from jodi.corpus.columns import ReadOptions
+from jodi.corpus.formats.memory import read_memory
+from jodi.corpus.names import language_of_file
+from jodi.corpus.pairs import PAIRS, Pair
+from jodi.corpus.parts import InMemory, Part, Sheet, files_of
+from jodi.corpus.reader import ColumnNotes, describe_dropped, read_rows
+from jodi.corpus.schema import UNLABELLED, Example, RowKeys, Schema
+from jodi.corpus.sources import Source, can_be_read_twice, resolve
+from jodi.corpus.streams import reading
 from jodi.errors import JodiError
-from jodi.files import cache_folder, fingerprint, fingerprint_code, fingerprint_files, write_json
+from jodi.files import cache_folder, cached, fingerprint, fingerprint_code
 from jodi.progress import progress
-from jodi.text.keys import sentence_hash
 
-KEY_FIELDS = ("src", "tgt", "group", "document", "label")
-UNLABELLED = 2
+__all__ = ["KEY_FIELDS", "UNLABELLED", "PairStore", "Store", "describe_dropped"]
 
+logger = logging.getLogger(__name__)
 
-Row = TypeVar("Row", bound=tuple[Any, ...])
-Keys = tuple[int, int, int, int, int]
-
-
-@dataclass(frozen=True)
-class Reader(Generic[Row]):
-    """`noun` names a row in messages, and tells readers apart in the cache. `keys` gives a row's KEY_FIELDS."""
-
-    noun: str
-    row_type: Any
-    read: Callable[[Sequence[Part], ReadOptions, Counter[str]], Iterator[Row]]
-    keys: Callable[[Row], Keys]
-    suffixes: frozenset[str] = frozenset(DATA_SUFFIXES)
+KEY_FIELDS = RowKeys._fields
+_TOPIC_SHARE = 0.1
 
 
-class Store(Generic[Row]):
-    """`keys` has the hashes of KEY_FIELDS for each row, and a pair's label (0, 1 or UNLABELLED)."""
+class Store(Generic[Example]):
+    """`keys` has the KEY_FIELDS of each row. `fingerprint` depends on the rows alone, and not on their files."""
 
-    def __init__(self, sources: Sequence[Source], options: ReadOptions, reader: Reader[Row]) -> None:
-        parts = [part for source in sources for part in resolve(source, options.language, reader.suffixes)]
-        identities = [_identity(part) for part in parts]
-        key = fingerprint(identities, asdict(options), reader.noun, fingerprint_code())
-        folder = cache_folder() / "corpora" / key
-        with FileLock(f"{folder}.lock"):
-            if not (folder / "summary.json").exists():
-                try:
-                    _fill(folder, parts, options, reader)
-                except BaseException:
-                    shutil.rmtree(folder, ignore_errors=True)
-                    raise
+    def __init__(self, sources: Sequence[Source], options: ReadOptions, schema: Schema[Example]) -> None:
+        parts = [part for source in sources for part in resolve(source, options.language, schema)]
+        asked = schema.noun, repr(schema.fields), asdict(options)
+        key = fingerprint([_identity(part) for part in parts], asked, fingerprint_code())
+        notes = ColumnNotes()
+        folder = cached(
+            cache_folder() / "corpora" / key, lambda draft: _fill(draft, parts, options, schema, notes)
+        )
         summary = json.loads((folder / "summary.json").read_text())
+        for taken in [] if notes.lines else summary["columns"]:
+            logger.info("Columns: %s.", taken)
         self.fingerprint: str = summary["fingerprint"]
         self.dropped = Counter[str](summary["dropped"])
-        self.keys = np.fromfile(folder / "keys.bin", dtype=[(field, np.uint64) for field in KEY_FIELDS])
-        self._row_type = reader.row_type
+        self.keys = keys = np.fromfile(
+            folder / "keys.bin", dtype=[(field, np.uint64) for field in KEY_FIELDS]
+        )
+        # `document` then hashes the whole row, and stands in for a side that is only a topic.
+        if schema.topics and (keys["document"] != keys["tgt"]).all():
+            for side in ("src", "tgt"):
+                if len(np.unique(keys[side])) < _TOPIC_SHARE * len(keys):
+                    keys[side] = keys["document"]
+        self._row_type = schema.row_type
         self._database = sqlite3.connect(
             f"{(folder / 'rows.sqlite').resolve().as_uri()}?immutable=1", uri=True, check_same_thread=False
         )
@@ -73,12 +70,11 @@ class Store(Generic[Row]):
     def __len__(self) -> int:
         return len(self.keys)
 
-    def __getitem__(self, row: int) -> Row:
-        return self._row_type(
-            *self._database.execute("SELECT * FROM data WHERE rowid = ?", (int(row) + 1,)).fetchone()
-        )
+    def __getitem__(self, row: int) -> Example:
+        cells = self._database.execute("SELECT * FROM data WHERE rowid = ?", (int(row) + 1,)).fetchone()
+        return self._row_type(*[tuple(json.loads(cell)) if type(cell) is bytes else cell for cell in cells])
 
-    def sample(self, count: int = 500) -> list[Row]:
+    def sample(self, count: int = 500) -> list[Example]:
         """Rows from all over the corpus."""
         return [self[row] for row in range(0, len(self), max(1, len(self) // count))]
 
@@ -86,51 +82,54 @@ class Store(Generic[Row]):
 class PairStore(Store[Pair]):
     @classmethod
     def open(cls, sources: Sequence[Source], options: ReadOptions) -> Self:
-        return cls(sources, options, Reader("sentence pair", Pair, read_pairs, _pair_keys))
+        return cls(sources, options, PAIRS)
 
 
-def group_hash(group: str) -> int:
-    return xxhash.xxh3_64_intdigest(group.encode()) if group else 0
-
-
-def _pair_keys(pair: Pair) -> Keys:
-    document = xxhash.xxh3_64_intdigest(pair.document.encode())
-    label = UNLABELLED if pair.label is None else pair.label
-    return sentence_hash(pair.src), sentence_hash(pair.tgt), group_hash(pair.group), document, label
-
-
-def _identity(part: Path | AlignedFiles) -> list[str]:
-    paths = [part.src, part.tgt] if isinstance(part, AlignedFiles) else [part]
-    if not all(path.is_file() for path in paths):
+def _identity(part: Part) -> list[str]:
+    """A hash of the contents, and what else decides how they are read. A stream is never known again."""
+    if not can_be_read_twice(part):
         return [uuid.uuid4().hex]
-    with reading(paths[0]):
-        return [fingerprint_files(paths), *("".join(path.suffixes) for path in paths)]
+    digest = xxhash.xxh3_128()
+    if isinstance(part, InMemory):
+        table = read_memory(part)
+        for record in table.records:
+            digest.update(ascii((record.cells, record.raw)).encode())
+        return [digest.hexdigest(), repr((table.columns, table.class_names))]
+    identity = [part.name] if isinstance(part, Sheet) else []
+    for file in files_of(part):
+        with reading(file), file.open("rb") as stream:
+            while block := stream.read(1 << 20):
+                digest.update(block)
+        identity += [digest.hexdigest(), "".join(Path(file.name).suffixes), language_of_file(file)]
+    return identity
 
 
-def _fill(folder: Path, parts: Sequence[Part], options: ReadOptions, reader: Reader[Row]) -> None:
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(parents=True, mode=0o700)
+def _fill(
+    folder: Path, parts: Sequence[Part], options: ReadOptions, schema: Schema[Any], notes: ColumnNotes
+) -> None:
+    folder.mkdir(mode=0o700)
     dropped: Counter[str] = Counter()
     keys, content = array("Q"), xxhash.xxh3_128()
+    names = schema.row_type._fields
+    # Saved runs record the fingerprint, and it must not change with a language that only a file's name declares.
+    hashed = len(names) - (names[-1] == "language")
 
-    def keyed() -> Iterator[Row]:
-        for row in progress("Reading", None, "rows", iterable=reader.read(parts, options, dropped)):
-            keys.extend(reader.keys(row))
-            content.update(repr(tuple(row)).encode())
-            yield row
+    def keyed() -> Iterator[list[Any]]:
+        for row in progress(
+            "Reading", None, "rows", iterable=read_rows(parts, schema, options, dropped, notes)
+        ):
+            keys.extend(schema.keys(row))
+            content.update(repr(row[:hashed]).encode())
+            yield [json.dumps(cell).encode() if type(cell) is tuple else cell for cell in row]
 
-    fields = [f'"{field}"' for field in reader.row_type._fields]
     with closing(sqlite3.connect(folder / "rows.sqlite")) as database, database:
         database.execute("PRAGMA journal_mode = OFF")
-        database.execute(f"CREATE TABLE data ({', '.join(fields)})")
-        database.executemany(f"INSERT INTO data VALUES ({', '.join('?' * len(fields))})", keyed())
+        database.execute(f"CREATE TABLE data ({', '.join(f'cell{place}' for place in range(len(names)))})")
+        database.executemany(f"INSERT INTO data VALUES ({', '.join('?' * len(names))})", keyed())
     if not keys:
         reasons = f" ({describe_dropped(dropped)})" if dropped else ""
-        raise JodiError(f"No {reader.noun} was found in {', '.join(map(str, parts))}{reasons}.")
+        raise JodiError(f"No {schema.noun} was found in {', '.join(map(str, parts))}{reasons}.")
     with (folder / "keys.bin").open("wb") as stream:
         keys.tofile(stream)
-    write_json(folder / "summary.json", {"fingerprint": content.hexdigest(), "dropped": dropped})
-
-
-def describe_dropped(dropped: dict[str, int]) -> str:
-    return ", ".join(f"{reason}: {count:,}" for reason, count in dropped.items() if count) or "none"
+    summary = {"fingerprint": content.hexdigest(), "dropped": dropped, "columns": list(notes.lines)}
+    (folder / "summary.json").write_text(json.dumps(summary))

@@ -1,29 +1,33 @@
 """Any file of rows, as a stream of records."""
 
-import gzip
+import ast
 import re
-import zlib
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import chain, islice
-from pathlib import Path
-from typing import IO, Any, NamedTuple
+from itertools import chain
+from typing import Any, NamedTuple
 
-from jodi.errors import JodiError
+from jodi.corpus.parts import File
+from jodi.corpus.streams import MAX_LINE, take_head, without_ending
 
-_UNDECODABLE = re.compile("[\ud800-\udfff]")
-_NOT_TEXT = re.compile("\udcff\udcfe|\udcfe\udcff|\x1f\udc8b|PK\x03\x04|PAR1\x15|(?:.\0){3}|(?:\0.){3}")
-BOM = "\ufeff"
-NOT_UTF8 = "undecodable: not UTF-8"
-SAVE_AS_UTF8 = 'Save the file as UTF-8 (in Excel, "CSV UTF-8").'
+_HEAD_RECORDS = 200
+_SHOWN_OF_LONG_LINE = 1000
+_NO_BREAK_SPACE = "\u00a0"
+_LITERAL = r"""(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|-?\d++)"""
+# A list as pandas, numpy or JSON writes it into one cell.
+_WRITTEN_LIST = re.compile(rf"\[(?:\s*+{_LITERAL}\s*+,?)++\]")
+
+# Given a file's first rows, the place of its header.
+HeaderFinder = Callable[[Sequence[Sequence[str]]], int | None]
 
 
 class Record(NamedTuple):
     """One row. `raw` is its text in the file, line ending included; `problem` says why it has no cells.
 
     `spare` counts the empty cells that the text has beyond the table's width, or lacks if negative.
-    `origin` is what a writer needs where `raw` cannot serve: two files' lines, or a Parquet batch and place.
+    `origin` is what a writer needs where `raw` cannot serve, such as two files' lines or a Parquet batch.
+    `languages` has those of its two sentences, where they may differ from row to row.
     """
 
     line: int
@@ -32,17 +36,20 @@ class Record(NamedTuple):
     problem: str = ""
     spare: int = 0
     origin: Any = None
+    languages: tuple[str, str] = ("", "")
 
     @property
     def is_blank(self) -> bool:
-        return not self.problem and all(cell is None or not str(cell).strip() for cell in self.cells)
+        return not self.problem and not any(map(text_of, self.cells))
 
 
 @dataclass
 class Table:
-    """`preamble` is the text before the first record: a byte-order mark, title rows and the header.
+    """`columns` is None without a header. `preamble` is the text before the first record.
 
-    `origin` is what else a writer needs: two files' byte-order marks, or a Parquet schema.
+    `origin` is what else a writer needs, such as a Parquet schema. `nested` names the columns that came out of a
+    `translation` object, and `class_names` says what a column's numbers stand for.
+    `first` has the first records, which also stay in `records`, and `head` has the sound ones among them.
     """
 
     name: str
@@ -53,61 +60,62 @@ class Table:
     title_rows: int = 0
     delimiter: str = "\t"
     quoted: bool = False
-    paths: list[Path] = field(default_factory=list)
+    files: list[File] = field(default_factory=list)
     origin: Any = None
+    nested: Sequence[str] = ()
+    quotes_all: bool = False
+    class_names: dict[str, list[str]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.first = take_head(self.records, _HEAD_RECORDS, lambda record: len(record.raw))
+        self.records = chain(self.first, self.records)
+        rows = (record for record in self.first if not record.problem and not record.is_blank)
+        self.head = [record for record in rows if record.cells != self.columns]
+
+    @property
+    def width(self) -> int:
+        """0 for a file with neither a header nor a sound row."""
+        return len(self.columns or (self.head[0].cells if self.head else ()))
+
+    def describe_columns(self) -> str:
+        return f"the columns {', '.join(self.columns)}" if self.columns else f"{self.width} unnamed columns"
 
 
-class OneColumnError(JodiError):
-    """The file is plain text, with one sentence a line."""
+def broken_record(line: int, raw: str, problem: str) -> Record:
+    return Record(line, [], shortened(raw), problem)
 
 
-HeaderTest = Callable[[list[str]], bool]
+def shortened(line: str) -> str:
+    """An over-long line was never read whole, so only its start is passed on."""
+    return line if len(line) <= MAX_LINE else line[:_SHOWN_OF_LONG_LINE] + line[len(without_ending(line)) :]
 
 
-def suffix_of(path: Path) -> str:
-    """The extension that names the format, in lower case and without `.gz`."""
-    return Path(path.name.lower().removesuffix(".gz")).suffix
+def text_of(cell: Any) -> str:
+    if type(cell) is str:
+        return cell.strip()
+    # pandas writes a missing value as NaN, which alone is unequal to itself.
+    return "" if cell is None or cell != cell else str(cell).strip()
 
 
-def open_bytes(path: Path) -> IO[bytes]:
-    return gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb")  # type: ignore[return-value]
+def number_of(cell: Any) -> float | None:
+    """A spreadsheet may have saved it with a decimal comma."""
+    with suppress(ValueError):
+        return float(text_of(cell).replace(",", "."))
+    return None
 
 
-def read_lines(path: Path) -> Iterator[str]:
-    """Lines with their endings. Bytes that are not UTF-8 become surrogates, which can be written back."""
-    with reading(path), open_bytes(path) as stream:
-        yield from decode_lines(str(path), stream)
+def listed_in(cell: Any) -> list[Any]:
+    """A cell's words or tags: a list, a list written out, or text with spaces between them."""
+    if isinstance(cell, list):
+        return cell
+    if _WRITTEN_LIST.fullmatch(text := text_of(cell)):
+        with suppress(SyntaxError, ValueError):
+            found = [ast.literal_eval(each) for each in re.findall(_LITERAL, text)]
+            # JSON writes an emoji as two halves.
+            return [str(each).encode("utf-16", "surrogatepass").decode("utf-16") for each in found]
+    return text.split()
 
 
-def decode_lines(name: str, stream: IO[bytes]) -> Iterator[str]:
-    lines = (line.decode("utf-8", "surrogateescape") for line in stream)
-    for first in islice(lines, 1):
-        # Otherwise every row of a UTF-16 or compressed file would be reported as broken, one by one.
-        if _NOT_TEXT.match(first):
-            raise JodiError(f"{name}, line 1: not UTF-8 text. {SAVE_AS_UTF8} Unpack it if need be.")
-        yield first
-    yield from lines
-
-
-def split_bom(lines: Iterable[str]) -> tuple[str, Iterator[str]]:
-    """The byte-order mark if there is one, and the lines without it."""
-    rest = iter(lines)
-    first = next(rest, "")
-    text = first.removeprefix(BOM)
-    return BOM if text != first else "", chain([text] if text else [], rest)
-
-
-def is_undecodable(text: str) -> bool:
-    return _UNDECODABLE.search(text) is not None
-
-
-def without_ending(line: str) -> str:
-    return line.removesuffix("\n").rstrip("\r")
-
-
-@contextmanager
-def reading(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except (OSError, EOFError, zlib.error) as error:
-        raise JodiError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from error
+def joined(words: Iterable[Any]) -> str:
+    """A space inside a word, which CoNLL-U allows, must not part it. An empty word becomes `_`."""
+    return " ".join(_NO_BREAK_SPACE.join(text_of(word).split()) or "_" for word in words)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from jodi.corpus.corpus import Corpus, Row
 from jodi.corpus.layout import Added, free_names
-from jodi.filtering.corpus import Corpus, Row
-from jodi.filtering.stored import SCORE_NAMES
+from jodi.corpus.verdicts import SCORE_NAMES
 from jodi.scoring.verdicts import Assessment
 
 # The cells to add to a row, or None if the row does not belong in this output.

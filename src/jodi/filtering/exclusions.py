@@ -1,21 +1,21 @@
 """The sentences of the test sets that a corpus must not overlap."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
+from dataclasses import replace
 
 from jodi.corpus.columns import ReadOptions, find_columns
-from jodi.corpus.pairs import open_part, sentences_of
-from jodi.corpus.plain_text import text_lines
-from jodi.corpus.sources import Part, paths_of
-from jodi.corpus.table import (
-    OneColumnError,
-    Table,
-    suffix_of,
-)
+from jodi.corpus.names import SRC, TGT, role_of
+from jodi.corpus.pairs import PAIR_TEXTS
+from jodi.corpus.parts import InMemory, Part, files_of
+from jodi.corpus.reader import open_part
+from jodi.corpus.sources import can_be_read_twice
+from jodi.corpus.table import Table, text_of
+from jodi.corpus.verdicts import find_verdict_columns
 from jodi.errors import JodiError
 from jodi.text.keys import sentence_hash
 
-_MEND = "Mend the row, so that its sentences can be excluded."
+# A test set may also be plain text, with one sentence a line.
+_TEST_SET = replace(PAIR_TEXTS.inputs("src", optional=("tgt",)), languages=None)
 
 
 def excluded_sentences(parts: Sequence[Part], options: ReadOptions) -> dict[int, str]:
@@ -24,35 +24,39 @@ def excluded_sentences(parts: Sequence[Part], options: ReadOptions) -> dict[int,
 
 
 def held_out_sentences(parts: Sequence[Part], options: ReadOptions) -> Iterator[tuple[str, str]]:
-    """Each file's name with each of its sentences."""
-    for path in paths_of(parts):
-        if not path.is_file():
-            raise JodiError(f"--exclude needs files on disk, and {path} is not one.")
-        texts = [text for text in _sentences(path, options) if text.strip()]
+    """Each file's name with each of its sentences, whatever their labels and verdicts."""
+    for part in parts:
+        if not can_be_read_twice(part):
+            raise JodiError(f"--exclude needs files on disk, and {part} is not one.")
+        table = open_part(part, _TEST_SET, options)
+        name = str(part) if isinstance(part, InMemory) else " and ".join(file.name for file in files_of(part))
+        texts = list(filter(None, _sentences(table, options)))
         if not texts:
-            raise JodiError(f"{path} holds no sentence, so --exclude would drop nothing. Check the file.")
-        yield from ((path.name, text) for text in texts)
+            raise JodiError(f"{part} holds no sentence, so --exclude would drop nothing. Check the file.")
+        yield from ((name, text) for text in texts)
 
 
-def _sentences(path: Path, options: ReadOptions) -> Iterator[str]:
-    try:
-        table = open_part(path, options)
-    except OneColumnError:
-        return text_lines(path)
-    # A few lines of plain text that each have a comma would pass for a table.
-    if table.columns is None and table.delimiter != "\t" and suffix_of(path) != ".csv":
-        return text_lines(path)
-    return _both_sides(table, options) if table.columns != [] else iter(())
+def _sentences(table: Table, options: ReadOptions) -> Iterator[str]:
+    places = _places(table, options)
+    for record in table.records:
+        if record.problem:
+            raise JodiError(
+                f"{table.name}, line {record.line}: {record.problem}. "
+                "Mend the row, so that its sentences can be excluded."
+            )
+        yield from (text_of(record.cells[place]) for place in places if record.cells)
 
 
-def _both_sides(table: Table, options: ReadOptions) -> Iterator[str]:
+def _places(table: Table, options: ReadOptions) -> Sequence[int]:
+    languages = [
+        place for place, name in enumerate(table.columns or ()) if role_of(name) not in (None, SRC, TGT)
+    ]
+    if table.width < 2 or len(languages) > 2:
+        return languages or range(table.width)
+    ignored = find_verdict_columns(table) or ()
     # The column flags describe the corpus, so they serve only where a test set's own layout is unclear.
     try:
-        columns = find_columns(table, ReadOptions(options.language))
+        columns = find_columns(table, PAIR_TEXTS, ReadOptions(options.language), ignored)
     except JodiError:
-        columns = find_columns(table, options)
-    for record in table.records:
-        src, tgt, problem = sentences_of(record, columns)
-        if problem:
-            raise JodiError(f"{table.name}, line {record.line}: {problem}. {_MEND}")
-        yield from (src, tgt)
+        columns = find_columns(table, PAIR_TEXTS, options, ignored)
+    return [found[0].place for found in columns.values()]

@@ -4,7 +4,7 @@ import random
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from jodi.filtering.corpus import Row
+from jodi.corpus.corpus import Row
 from jodi.jobs.runner import Chunk
 from jodi.scoring.verdicts import Assessment, Assessor, TextPair
 

@@ -6,10 +6,10 @@ from itertools import accumulate
 from pathlib import Path
 
 from jodi.corpus.columns import ReadOptions
+from jodi.corpus.corpus import Row
 from jodi.corpus.pairs import read_pairs
 from jodi.corpus.sources import Part, paths_of
 from jodi.errors import JodiError
-from jodi.filtering.corpus import Row
 from jodi.filtering.judging import MARKED_RIGHT, MARKED_WRONG, Judged, is_settled, unscored
 from jodi.scoring.verdicts import SCORE_STEPS, Assessment
 from jodi.text.keys import duplicate_hash

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
+from jodi.corpus.corpus import Corpus, Row
 from jodi.corpus.schema import name_hash
-from jodi.filtering.corpus import Corpus, Row
 from jodi.filtering.judging import examples_of
 from jodi.filtering.seen import FirstPlaces
 from jodi.jobs.lookahead import Lookahead

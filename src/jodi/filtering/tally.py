@@ -4,8 +4,8 @@ import heapq
 import random
 from collections import Counter
 
+from jodi.corpus.corpus import Corpus, Row
 from jodi.corpus.layout import encodable
-from jodi.filtering.corpus import Corpus, Row
 from jodi.filtering.judging import UNJUDGED, Judged, has_score, is_settled
 from jodi.filtering.summary import HISTOGRAM_BINS, Counts, ShownRow, Summary
 from jodi.scoring.verdicts import SCORE_STEPS, Assessment

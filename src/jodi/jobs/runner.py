@@ -13,12 +13,12 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from jodi.corpus.columns import ReadOptions
+from jodi.corpus.corpus import Corpus, Row
 from jodi.corpus.formats import STANDARD_INPUT
 from jodi.corpus.outputs import STANDARD_OUTPUT, check_outputs, is_stream, open_outputs, unfinished_folder
 from jodi.corpus.sources import Part, Source, paths_of, resolve
 from jodi.errors import JodiError
 from jodi.files import BusyError, fingerprint, fingerprint_code, fingerprint_files
-from jodi.filtering.corpus import Corpus, Row
 from jodi.jobs.journal import Journal, open_journal
 from jodi.jobs.pool import WorkerPool
 from jodi.progress import progress

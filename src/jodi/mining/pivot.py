@@ -16,7 +16,7 @@ from jodi.corpus.writers import check_formats
 from jodi.errors import JodiError
 from jodi.languages import ENGLISH
 from jodi.text.identify import detect_language
-from jodi.text.keys import wording_hash
+from jodi.text.keys import duplicate_hash
 
 logger = logging.getLogger(__name__)
 
@@ -38,22 +38,24 @@ def pivot(
 ) -> int:
     """Write one pair for each English sentence that both have, and return their number."""
     target = path_of(output)
-    parts = [resolve(source_of(name), own) for name, own in zip((first, second), languages, strict=True)]
+    parts = [
+        resolve(source_of(name), language) for name, language in zip((first, second), languages, strict=True)
+    ]
     check_formats([target])
     check_outputs([target], paths_of(parts[0] + parts[1]))
     src, tgt = (
-        _corpus(name, PairStore.open(own, ReadOptions(language, skip_broken_rows=skip_broken_rows)))
-        for name, own, language in zip((first, second), parts, languages, strict=True)
+        _corpus(name, PairStore.open(files, ReadOptions(language, skip_broken_rows=skip_broken_rows)))
+        for name, files, language in zip((first, second), parts, languages, strict=True)
     )
     _, src_places, tgt_places = np.intersect1d(
         src.english, tgt.english, assume_unique=True, return_indices=True
     )
     order = np.argsort(src.rows[src_places])
     pairs = (
-        (src.store[own], tgt.store[other])
-        for own, other in zip(src.rows[src_places[order]], tgt.rows[tgt_places[order]], strict=True)
+        (src.store[src_row], tgt.store[tgt_row])
+        for src_row, tgt_row in zip(src.rows[src_places[order]], tgt.rows[tgt_places[order]], strict=True)
     )
-    rows = ((own.tgt, other.tgt, own.src) for own, other in pairs)
+    rows = ((left.tgt, right.tgt, left.src) for left, right in pairs)
     count = write_table(target, ("src", "tgt"), [Added("pivot")], rows, (src.language, tgt.language))
     logger.info(
         "Paired %s English sentences, of %s and %s distinct ones.",
@@ -72,7 +74,7 @@ def _corpus(name: FileName, store: PairStore) -> _Corpus:
     usable = np.flatnonzero((store.keys["label"] != 0) & (store.keys["src"] != store.keys["tgt"]))
     copies = np.flatnonzero((store.keys["label"] != 0) & (store.keys["src"] == store.keys["tgt"]))
     rows = np.concatenate([usable, copies])
-    wordings = np.fromiter((wording_hash(store[row].src) for row in rows), np.uint64, len(rows))
+    wordings = np.fromiter((duplicate_hash(store[row].src) for row in rows), np.uint64, len(rows))
     english, firsts = np.unique(wordings, return_index=True)
     if store.dropped:
         logger.info("Left out of %s: %s.", name, describe_dropped(store.dropped))

@@ -85,5 +85,5 @@ def find_runs(names: Sequence[str | Path]) -> list[ComparedRun]:
 def keys_of(task: Task[Any], examples: Sequence[Any]) -> Keys:
     return np.array(
         [tuple(task.schema.keys(example)) for example in examples],
-        [(name, np.uint64) for name in RowKeys._fields[:5]],
+        [(name, np.uint64) for name in RowKeys._fields],
     )

@@ -11,10 +11,10 @@ import numpy as np
 from jodi.corpus.columns import ReadOptions
 from jodi.corpus.sources import AlignedFiles, Source, is_hub_dataset
 from jodi.corpus.splits import Rows, distinct_rows, sample_rows
+from jodi.corpus.store import Store
 from jodi.errors import JodiError
 from jodi.files import fingerprint_files
 from jodi.report.compared import ComparedRun, keys_of
-from jodi.tasks.bridge import Store
 from jodi.tasks.data import TEST_FILE, KeyedRows, read_examples
 from jodi.tasks.evaluation import SEED, TestSet
 from jodi.tasks.task import Task

@@ -68,7 +68,7 @@ class SplitCorpus(Generic[Row]):
 
 def write_examples(examples: Iterable[Any], path: Path, fields: Sequence[str] | None = None) -> None:
     """Named tuples as Parquet, a few at a time. There must be at least one."""
-    rows = ({name: getattr(example, name, "") for name in fields or example._fields} for example in examples)
+    rows = ({name: getattr(example, name) for name in fields or example._fields} for example in examples)
     tables = map(pyarrow.Table.from_pylist, iter(lambda: list(islice(rows, _ROW_GROUP)), []))
     first = next(tables)
     with parquet.ParquetWriter(path, first.schema) as writer:
@@ -84,12 +84,6 @@ def read_examples(path: Path, row_type: Any) -> list[Any]:
         raise JodiError(f"{path} is damaged. Restore the file, or train the run again.") from None
     # Examples are hashed, and Parquet gives a tuple back as a list.
     return [
-        row_type(
-            **{
-                name: tuple(cell) if isinstance(cell, list) else cell
-                for name, cell in row.items()
-                if name in row_type._fields
-            }
-        )
+        row_type(**{name: tuple(cell) if isinstance(cell, list) else cell for name, cell in row.items()})
         for row in rows
     ]

@@ -7,12 +7,12 @@ from statistics import mean, stdev
 from typing import Any
 
 from jodi.corpus.sources import Source, with_aligned
+from jodi.corpus.store import Store
 from jodi.errors import JodiError
 from jodi.files import is_intact, seal
 from jodi.runs.record import FOLDS_FILE, PENDING_FILE, RUN_FILE, FoldsRecord, Record, RunRecord
 from jodi.runtime.hardware import choose_device
 from jodi.runtime.processes import join_processes, on_first_process
-from jodi.tasks.bridge import Store
 from jodi.tasks.data import SplitCorpus
 from jodi.tasks.recipe import Recipe
 from jodi.tasks.registry import task_class

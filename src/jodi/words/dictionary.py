@@ -1,19 +1,29 @@
 """Bilingual word lists: any table of pairs, or two words a line with a space between."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
-from jodi.corpus.columns import Columns, ReadOptions, find_columns
-from jodi.corpus.formats import open_table
-from jodi.corpus.pairs import sentences_of
-from jodi.corpus.plain_text import text_lines
-from jodi.corpus.table import OneColumnError, Table
+from jodi.corpus.columns import ReadOptions, find_columns
+from jodi.corpus.headers import HeaderTest
+from jodi.corpus.pairs import PAIR_TEXTS
+from jodi.corpus.reader import open_part
+from jodi.corpus.schema import Field, Kind
+from jodi.corpus.table import Record, Table, text_of
 from jodi.errors import JodiError
 from jodi.text.keys import word_key
 from jodi.words.vectors import WordVectors
 
 WordPair = tuple[str, str]
-_HEADINGS = {"word", "term", "headword", "translation", "meaning", "gloss", "english", "hindi"}
+_WORD_LIST = replace(
+    PAIR_TEXTS,
+    fields=(
+        Field("word", Kind.TEXT, ("term", "headword")),
+        Field("translation", Kind.TEXT, ("meaning", "gloss")),
+    ),
+)
 
 
 def read_dictionary(name: str | Path) -> list[WordPair]:
@@ -40,51 +50,38 @@ def translations(pairs: list[WordPair]) -> dict[str, list[str]]:
     listed: dict[str, dict[str, None]] = {}
     for word, translation in pairs:
         listed.setdefault(word_key(word), {})[word_key(translation)] = None
-    return {word: list(own) for word, own in listed.items()}
+    return {word: list(keys) for word, keys in listed.items()}
 
 
 def _pairs(path: Path) -> Iterator[WordPair]:
-    try:
-        table = open_table(path, _is_header)
-    except OneColumnError:
-        yield from _spaced_pairs(path)
-        return
-    columns = _columns(table)
-    for record in table.records:
-        first, second, problem = sentences_of(record, columns)
-        spaced = record.raw.split()
-        if problem.startswith("malformed: 1 cell") and len(spaced) == 2:
-            yield spaced[0], spaced[1]
-        elif problem:
-            raise JodiError(f"{path}, line {record.line}: {problem}. Mend the row.")
+    table = open_part(path, _WORD_LIST, ReadOptions())
+    first, second = _places(table)
+    rows = [record.raw.split() for record in table.first] if table.width == 1 else []
+    header_at = HeaderTest(_WORD_LIST, ()).find(rows)
+    for record in islice(table.records, 0 if header_at is None else header_at + 1, None):
+        if record.is_blank:
+            continue
+        if len(record.cells) > 1:
+            yield text_of(record.cells[first]), text_of(record.cells[second])
         else:
-            yield first, second
+            yield _spaced_pair(path, record)
 
 
-def _is_header(cells: list[str]) -> bool:
-    return ReadOptions().is_header(cells) or (
-        len(cells) > 1 and {cell.casefold() for cell in cells[:2]} <= _HEADINGS
-    )
-
-
-def _columns(table: Table) -> Columns:
+def _places(table: Table) -> list[int]:
     """In the file's order. Further columns, such as a part of speech, are passed over."""
-    try:
-        named = find_columns(table, ReadOptions())
-    except JodiError:
-        if table.columns is not None and len(table.columns) < 2:
-            raise
-        return Columns(0, 1)
-    return Columns(*sorted((named.src, named.tgt)))
+    if table.width > 2:
+        with suppress(JodiError):
+            return sorted(found[0].place for found in find_columns(table, _WORD_LIST, ReadOptions()).values())
+    return [0, 1]
 
 
-def _spaced_pairs(path: Path) -> Iterator[WordPair]:
-    for number, line in enumerate(text_lines(path), 1):
-        words = line.split()
-        if len(words) not in (0, 2):
-            raise JodiError(
-                f"{path}, line {number}: expected a word and its translation. "
-                "If an entry has several words, put a tab between the two languages on every line."
-            )
-        if words and not (number == 1 and _is_header(words)):
-            yield words[0], words[1]
+def _spaced_pair(path: Path, record: Record) -> WordPair:
+    words = (text_of(record.cells[0]) if record.cells else record.raw).split()
+    if record.problem and not record.problem.startswith("malformed: 1 cell"):
+        raise JodiError(f"{path}, line {record.line}: {record.problem}. Mend the row.")
+    if len(words) != 2:
+        raise JodiError(
+            f"{path}, line {record.line}: expected a word and its translation. "
+            "If an entry has several words, put a tab between the two languages on every line."
+        )
+    return words[0], words[1]

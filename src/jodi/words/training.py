@@ -24,7 +24,7 @@ from jodi.corpus.sources import (
     source_of,
     visible_files,
 )
-from jodi.corpus.table import suffix_of
+from jodi.corpus.streams import suffix_of
 from jodi.errors import JodiError
 from jodi.languages import ENGLISH, Language, find_language, language_named
 from jodi.progress import progress

@@ -2,17 +2,29 @@
 
 import logging
 import struct
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from jodi.corpus.table import is_undecodable, open_bytes, read_lines, reading, split_bom, suffix_of
+from jodi.corpus.streams import (
+    is_undecodable,
+    open_bytes,
+    read_blocks,
+    read_lines,
+    reading,
+    split_bom,
+    suffix_of,
+)
 from jodi.errors import JodiError
+from jodi.files import cache_folder
 from jodi.text.keys import word_key
 
 logger = logging.getLogger(__name__)
@@ -76,7 +88,8 @@ def _read_fasttext(path: Path, max_words: int) -> WordVectors:
     from gensim.models.fasttext import load_facebook_vectors
 
     try:
-        model = load_facebook_vectors(str(path.resolve()))
+        with _unpacked(path) as plain:
+            model = load_facebook_vectors(str(plain.resolve()))
     except (ValueError, AssertionError, NotImplementedError, struct.error) as error:
         raise JodiError(f"{path} is not a whole, unsupervised fastText model: {error}") from error
     ngrams = (
@@ -84,6 +97,21 @@ def _read_fasttext(path: Path, max_words: int) -> WordVectors:
     )
     _say_if_cut(path, len(model) > max_words, max_words)
     return WordVectors(model.index_to_key[:max_words], model.vectors[:max_words].copy(), ngrams)
+
+
+@contextmanager
+def _unpacked(path: Path) -> Iterator[Path]:
+    """gensim reads matrices straight from the file's descriptor, which for a compressed file gives noise."""
+    with path.open("rb") as stream:
+        is_plain = stream.read(4) == _FASTTEXT_MAGIC
+    if is_plain:
+        yield path
+        return
+    with TemporaryDirectory(dir=cache_folder()) as folder:
+        plain = Path(folder, "vectors.bin")
+        with plain.open("wb") as copy:
+            copy.writelines(read_blocks(path))
+        yield plain
 
 
 def _read_text(path: Path, max_words: int) -> WordVectors:

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any, Self
 
-from jodi.corpus.labelled import LABELLED
 from jodi.corpus.layout import Added
 from jodi.errors import JodiError
 from jodi.tasks.batches import Columns
 from jodi.tasks.classification.classifier import TextClassifier
 from jodi.tasks.classification.features import inverse_frequencies, text_features
+from jodi.tasks.classification.schema import LABELLED
 from jodi.tasks.classifier import Floats, classifier_head
 from jodi.tasks.data import SplitCorpus
 from jodi.tasks.example import Example

@@ -28,8 +28,8 @@ class CorpusLanguages:
         common = [
             language for language, count in counts.most_common() if count >= _LEAST_SHARE * len(self.sample)
         ]
-        declaring = np.unique(corpus.keys["label"], return_index=True)[1]
-        declared = filter(None, (language_named("") for row in declaring))
+        declaring = np.unique(corpus.keys["language"], return_index=True)[1]
+        declared = filter(None, (language_named(corpus[row].language) for row in declaring))
         self.found: list[Language] = list(dict.fromkeys([*common, *declared])) or named
 
     @property
@@ -37,14 +37,14 @@ class CorpusLanguages:
         return self.found[0] if len(self.found) == 1 else None
 
     def of(self, pair: Pair) -> Language | None:
-        return language_named(getattr(pair, "language", "")) or self._usual or detect_language([pair.tgt])
+        return language_named(pair.language) or self._usual or detect_language([pair.tgt])
 
 
 def _main_language(pairs: list[Pair]) -> Language | None:
     """One sentence says little about its language, so they are also judged a few at a time, like with like."""
     alike: dict[Language | None, list[str]] = {}
     for pair in pairs:
-        if not getattr(pair, "language", ""):
+        if not pair.language:
             alike.setdefault(detect_language([pair.tgt]), []).append(pair.tgt)
     texts = [text for group in alike.values() for text in group]
     main = detect_language(texts)

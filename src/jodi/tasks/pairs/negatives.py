@@ -140,7 +140,7 @@ class ExampleMaker:
 
 
 def _example(origin: Pair, sentences: tuple[str, str], kind: str, label: int) -> Pair:
-    return Pair(*sentences, label, kind=kind)
+    return Pair(*sentences, label, kind=kind, language=origin.language)
 
 
 def _are_twins(first: str, second: str) -> bool:

@@ -9,12 +9,11 @@ from typing import Any, Self, cast
 import numpy as np
 
 from jodi.corpus.layout import Added
-from jodi.corpus.pairs import Pair
+from jodi.corpus.pairs import PAIRS, Pair
 from jodi.document import Table, number
 from jodi.errors import JodiError
 from jodi.languages import ENGLISH, Language, language_named
 from jodi.tasks.batches import Collator, Columns, plain_backend
-from jodi.tasks.bridge import PAIRS
 from jodi.tasks.classifier import classifier_head
 from jodi.tasks.data import TEST_FILE, VALIDATION_FILE, SplitCorpus, write_examples
 from jodi.tasks.head import Head

@@ -8,7 +8,6 @@ from scipy.sparse import csr_array, hstack
 from transformers import AutoModelForTokenClassification
 
 from jodi.corpus.layout import Added
-from jodi.corpus.tagged import TAGGED
 from jodi.errors import JodiError
 from jodi.runtime.pretrained import load_config
 from jodi.tasks.batches import IGNORED, Columns
@@ -21,6 +20,7 @@ from jodi.tasks.labelling.linear import NO_IDF, LinearModel, fitted_svm
 from jodi.tasks.labelling.task import LabellingTask
 from jodi.tasks.tagging.entities import ENTITY_METRICS, entity_counts, entity_metrics, marks_entities
 from jodi.tasks.tagging.features import word_features
+from jodi.tasks.tagging.schema import TAGGED
 from jodi.tasks.tagging.tagger import Tagger
 from jodi.tasks.tagging.windows import windows_of
 from jodi.tasks.tally import Tally

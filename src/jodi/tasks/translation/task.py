@@ -10,8 +10,9 @@ import numpy as np
 from transformers import AutoModelForSeq2SeqLM
 
 from jodi.corpus.columns import ReadOptions
-from jodi.corpus.directed import DIRECTED, language_name, name_of_language_in
 from jodi.corpus.layout import Added
+from jodi.corpus.names import language_name
+from jodi.corpus.sides import name_of_language_in
 from jodi.errors import JodiError
 from jodi.languages import HINDI, HINGLISH, language_named
 from jodi.runtime.pretrained import load_config
@@ -27,6 +28,7 @@ from jodi.tasks.text_task import TextTask
 from jodi.tasks.tokenizer_check import check_tokenizer, check_writable
 from jodi.tasks.translation.metrics import TRANSLATION_METRICS, TranslationScorer
 from jodi.tasks.translation.recipe import TranslationRecipe
+from jodi.tasks.translation.schema import DIRECTED
 from jodi.tasks.translation.translator import Translator
 from jodi.text.words import has_words
 

@@ -8,6 +8,8 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 
+from jodi.corpus.streams import MAX_LINE
+
 # A quoted cell that is still open after this many lines was never a quoted cell.
 MAX_LINES_IN_ROW = 50
 
@@ -26,6 +28,14 @@ def _open_row_pattern(delimiter: str) -> re.Pattern[str]:
 
 def _cells(text: str, delimiter: str) -> list[tuple[str, bool]] | None:
     """Each cell's text and whether it was quoted, or None if the quotation marks do not pair up."""
+    if '\\"' not in text:
+        return _doubled_cells(text, delimiter)
+    # R, which alone parts quoted cells with spaces, puts a backslash before a quotation mark in a cell.
+    as_written = None if delimiter == " " else _doubled_cells(text, delimiter)
+    return as_written or _doubled_cells(text.replace('\\"', '""'), delimiter)
+
+
+def _doubled_cells(text: str, delimiter: str) -> list[tuple[str, bool]] | None:
     cells, start = [], 0
     while start <= len(text):
         cell = _cell_pattern(delimiter).match(text, start)
@@ -56,6 +66,7 @@ def join_quoted_lines(lines: Iterable[str], delimiter: str) -> Iterator[str]:
         while (
             '"' in first
             and len(row) < MAX_LINES_IN_ROW
+            and sum(map(len, row)) < MAX_LINE
             and _open_row_pattern(delimiter).fullmatch("".join(row))
             and (following := take())
         ):
@@ -70,6 +81,8 @@ def is_spreadsheet_quoted(lines: Iterable[str], delimiter: str) -> bool:
     needed = needless = bare_text = bare_comma = quoted_comma = False
     width = 2
     for row in join_quoted_lines(lines, delimiter):
+        if len(row) > MAX_LINE:
+            continue
         if '"' not in row:
             bare_text = bare_text or any(character.isalpha() for character in row)
             bare_comma = bare_comma or "," in row

@@ -1,0 +1,77 @@
+"""What the first cells of a column look like."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from jodi.corpus.table import listed_in, number_of, text_of
+from jodi.text.scripts import dominant_script
+
+_NOT_TEXT = re.compile(r"\w+://\S*|(?=\S*[\d_])\S+")
+_TWO_WORDS = re.compile(r"[^\W\d_]\S*\s+\S*[^\W\d_]")
+_LOST_LETTERS = re.compile(r"\?\?+")
+_SEEN_CHARACTERS = 200
+
+
+class Contents:
+    """`texts` has the start of each cell, and `filled` those that are not empty."""
+
+    def __init__(self, cells: Sequence[Any]) -> None:
+        self.cells = cells
+        self.texts = [text_of(cell)[:_SEEN_CHARACTERS] for cell in cells]
+        self.filled = [text for text in self.texts if text]
+
+    def count(self, text: str) -> int:
+        return self._counts[text.casefold()]
+
+    @cached_property
+    def _counts(self) -> Counter[str]:
+        return Counter(map(str.casefold, self.filled))
+
+    @cached_property
+    def scripts(self) -> list[str | None]:
+        """Each cell's, or None for an id, a link, a number or a list."""
+        return [
+            None
+            if isinstance(cell, list | dict | bytes) or _NOT_TEXT.fullmatch(text)
+            else dominant_script(text)
+            for cell, text in zip(self.cells, self.texts, strict=True)
+        ]
+
+    @cached_property
+    def script(self) -> str | None:
+        """That of most cells with text, or None if most hold something else."""
+        scripts = Counter(filter(None, self.scripts))
+        return scripts.most_common(1)[0][0] if scripts and scripts.total() * 2 >= len(self.filled) else None
+
+    @cached_property
+    def is_prose(self) -> bool:
+        return self._are_most(sum(bool(_TWO_WORDS.search(text)) for text in self.filled))
+
+    @property
+    def distinct(self) -> int:
+        return len(self._counts)
+
+    @property
+    def repeats(self) -> bool:
+        """As classes and the names of sources do."""
+        return 0 < self.distinct <= len(self.filled) / 4 or self.distinct == 1 < len(self.filled)
+
+    @property
+    def is_numeric(self) -> bool:
+        return self._are_most(sum(number_of(text) is not None for text in self.filled))
+
+    @property
+    def has_lists(self) -> bool:
+        return self._are_most(sum(isinstance(cell, list) or len(listed_in(cell)) > 1 for cell in self.cells))
+
+    @property
+    def is_lost(self) -> bool:
+        """Whether its letters were replaced by question marks."""
+        lost = (2 * len("".join(_LOST_LETTERS.findall(text))) > len(text) for text in self.filled)
+        return self._are_most(sum(lost))
+
+    def _are_most(self, count: int) -> bool:
+        return count * 2 > len(self.filled)

@@ -1,0 +1,233 @@
+"""The one reader: the rows of any part, as a schema asks for them."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from jodi.corpus.columns import Column, Columns, ReadOptions, find_columns
+from jodi.corpus.formats import open_table
+from jodi.corpus.headers import HeaderTest
+from jodi.corpus.names import is_indic, language_name, language_of_file, role_of
+from jodi.corpus.parts import Part
+from jodi.corpus.schema import Example, Kind, Schema, SkipRow
+from jodi.corpus.screen import BLANK_ROW, REPEATED_HEADER, Screen
+from jodi.corpus.sides import UNDECLARED, Languages, Sides, directed, other_than_english, with_one_target
+from jodi.corpus.sources import Source, can_be_read_twice, resolve
+from jodi.corpus.streams import NOT_UTF8, SAVE_AS_UTF8
+from jodi.corpus.table import Record, Table
+from jodi.corpus.verdicts import Stored, find_keep_column, find_verdict_columns, flag_of, stored_verdict
+from jodi.errors import JodiError
+
+logger = logging.getLogger(__name__)
+
+
+class Row(NamedTuple):
+    """`src` and `tgt` are the first two texts, and `values` has every field that the file has.
+
+    `problem` rejects the row before any model sees it. `stored` is the verdict that `score` gave it.
+    `languages` has those that the file declares for `src` and `tgt`.
+    """
+
+    record: Record
+    part: int
+    src: str
+    tgt: str
+    problem: str
+    stored: Stored | None = None
+    languages: Languages = UNDECLARED
+    values: dict[str, Any] = {}  # noqa: RUF012
+
+    @property
+    def language(self) -> str:
+        """The declared language beside English, or ""."""
+        return other_than_english(self.languages)
+
+
+def open_part(part: Part, schema: Schema[Any], options: ReadOptions) -> Table:
+    chosen = [name for name in (options.src_column, options.tgt_column, options.label_column) if name]
+    languages = [name for name in (options.source_language, options.target_language) if name]
+    table = open_table(part, schema, HeaderTest(schema, chosen, languages).find)
+    return with_one_target(table, options) if schema.languages == "english_first" else table
+
+
+class PartReader:
+    """One part, opened, with its columns found. `is_alone` says that no other part is read with it."""
+
+    def __init__(
+        self, part: Part, schema: Schema[Any], options: ReadOptions, *, is_alone: bool = True
+    ) -> None:
+        self.part, self.schema, self.options = part, schema, options
+        self.table = table = self.open()
+        self.verdict_columns = find_verdict_columns(table)
+        self.columns: Columns = {}
+        self.sides: Sides | None = None
+        if table.width:
+            self.columns = find_columns(table, schema, options, self.verdict_columns or ())
+        elif table.columns == []:
+            _refuse_unreadable(table)
+        self._text_fields = [
+            field.name for field in schema.of_kind(Kind.TEXT, Kind.WORDS) if field.name in self.columns
+        ][:2]
+        if schema.languages == "directed" and len(self.texts) == 2:
+            ordered = directed(table, self.texts, options)
+            self.columns |= {name: [column] for name, column in zip(self._text_fields, ordered, strict=True)}
+        elif schema.languages == "english_first" and len(self.texts) == 2:
+            self.sides = self._sides(is_alone)
+
+    @property
+    def texts(self) -> list[Column]:
+        return [self.columns[name][0] for name in self._text_fields]
+
+    def open(self) -> Table:
+        return open_part(self.part, self.schema, self.options)
+
+    def rows(self, records: Iterable[Record], number: int = 0) -> Iterator[Row]:
+        """`number` is the part's place among those that are read."""
+        screen, sides, verdict_columns = (
+            Screen(self.table, self.schema, self.columns),
+            self.sides,
+            self.verdict_columns,
+        )
+        first, second = [*self._text_fields, "", ""][:2]
+        for record in records:
+            values, problem = screen(record) if self.columns else ({}, record.problem or BLANK_ROW)
+            src, tgt = values.get(first, ""), values.get(second, "")
+            stored = stored_verdict(record, verdict_columns) if verdict_columns else None
+            languages = sides.languages_of(record, src, tgt) if sides else UNDECLARED
+            yield Row(record, number, src, tgt, problem, stored, languages, values)
+
+    def describe(self) -> str:
+        """Which columns were taken, or "" if there was no choice."""
+        if self.table.format == "aligned" or self.table.width < 2:
+            return ""
+        names = {field.name: field.column_names[0] for field in self.schema.fields}
+        return ", ".join(
+            f"{names[name]} = {' '.join(map(str, columns))}" for name, columns in self.columns.items()
+        )
+
+    def _sides(self, is_alone: bool) -> Sides:
+        wanted = self.options.language_codes
+        # A user who names the language of one file knows better than the file's name.
+        in_names = set(map(language_of_file, self.table.files))
+        is_overruled = is_alone and bool(wanted) and in_names.isdisjoint(wanted)
+        sides = Sides(self.table, *self.texts, trust_file_name=not is_overruled)  # type: ignore[misc]
+        is_chosen = self.options.src_column or self.options.tgt_column
+        if (
+            is_alone
+            and wanted
+            and is_indic(sides.language or None)
+            and sides.language not in wanted
+            and not (sides.vary or is_chosen)
+        ):
+            raise JodiError(
+                f"{self.table.name} has no {' or '.join(map(language_name, wanted))} text, only "
+                f"{language_name(sides.language)}. Check --language, or give --tgt-column."
+            )
+        return sides
+
+
+class ColumnNotes:
+    """Says which columns were taken, once for all the files that agree."""
+
+    def __init__(self) -> None:
+        self.lines: dict[str, str] = {}
+
+    def add(self, reader: PartReader) -> None:
+        if (taken := reader.describe()) and taken not in self.lines:
+            self.lines[taken] = f"Columns of {reader.table.name}: {taken}."
+            logger.info("%s", self.lines[taken])
+
+
+def read_rows(
+    sources: Iterable[Source],
+    schema: Schema[Example],
+    options: ReadOptions | None = None,
+    dropped: Counter[str] | None = None,
+    notes: ColumnNotes | None = None,
+) -> Iterator[Example]:
+    """Stream every source's examples. Each row that gives none is counted in `dropped`, by reason."""
+    options, notes = options or ReadOptions(), notes or ColumnNotes()
+    counts = Counter[str]() if dropped is None else dropped
+    parts = [part for source in sources for part in resolve(source, options.language, schema)]
+    for number, part in enumerate(parts):
+        for each in _for_each_language(part, schema, options):
+            reader = PartReader(part, schema, each, is_alone=len(parts) == 1)
+            notes.add(reader)
+            yield from _examples(reader, number, counts)
+    if dropped is None and counts:
+        logger.info("Rows left out: %s.", describe_dropped(counts))
+
+
+def describe_dropped(dropped: dict[str, int]) -> str:
+    return ", ".join(f"{reason}: {count:,}" for reason, count in dropped.items() if count) or "none"
+
+
+def _for_each_language(part: Part, schema: Schema[Any], options: ReadOptions) -> Sequence[ReadOptions]:
+    """A table with a column for each of several wanted languages gives a pair for each."""
+    wanted = options.language_codes if schema.languages == "english_first" else []
+    if len(wanted) < 2 or options.tgt_column or not can_be_read_twice(part):
+        return [options]
+    table = open_part(part, schema, options)
+    present = [code for code in wanted if code in map(role_of, table.columns or ())]
+    return [replace(options, language=code) for code in present] if len(present) > 1 else [options]
+
+
+def _examples(reader: PartReader, number: int, dropped: Counter[str]) -> Iterator[Any]:
+    table, schema, sides = reader.table, reader.schema, reader.sides
+    build = schema.build or schema.row_type
+    wanted = reader.options.language_codes if sides else []
+    # A person's labels outrank a verdict.
+    is_labelled = any(field.name in reader.columns for field in schema.of_kind(Kind.FLAG))
+    keep = None if is_labelled else find_keep_column(table, reader.verdict_columns)
+    if table.title_rows:
+        dropped["title above the header"] += table.title_rows
+    for row in reader.rows(table.records):
+        cells, values, problem = row.record.cells, row.values, row.problem
+        is_unkept = flag_of(cells[keep]) == 0 if keep is not None and cells else bool(row.stored)
+        if is_unkept:
+            dropped["marked keep 0"] += 1
+            continue
+        if wanted and row.language and row.language not in wanted and not problem:
+            dropped["in another language"] += 1
+            continue
+        if sides and not problem:
+            first, second = (field.name for field in schema.fields[:2])
+            if sides.is_reversed(row.src, row.tgt, row.languages):
+                values[first], values[second] = row.tgt, row.src
+            values |= {"language": row.language, "part": number}
+        try:
+            if not problem:
+                yield build(**values)
+                continue
+        except SkipRow as skip:
+            dropped[str(skip)] += 1
+            continue
+        except ValueError as error:
+            problem = f"malformed: {error}"
+        dropped[_counted_as(problem, reader, row.record.line)] += 1
+
+
+def _counted_as(problem: str, reader: PartReader, line: int) -> str:
+    """The reason under which a row is left out. A broken row is an error, unless the user lets it pass."""
+    schema = reader.schema
+    if problem in (BLANK_ROW, REPEATED_HEADER):
+        return "blank row" if problem == BLANK_ROW else "repeated header"
+    if problem.startswith("empty"):
+        return "empty side" if schema.languages == "english_first" else "empty cell"
+    if problem.startswith("too long"):
+        return f"{'side' if schema.languages == 'english_first' else 'text'} over {schema.max_characters:,} characters"
+    if not reader.options.skip_broken_rows:
+        fix = SAVE_AS_UTF8 if problem.startswith(NOT_UTF8) else "Mend the row."
+        raise JodiError(
+            f"{reader.table.name}, line {line}: {problem}. {fix} To leave such rows out, give --skip-broken-rows."
+        )
+    return "broken row"
+
+
+def _refuse_unreadable(table: Table) -> None:
+    """A table that gave no column name may be empty, as one shard of a dataset can be, but not broken."""
+    for record in table.first:
+        if record.problem:
+            raise JodiError(f"{table.name}, line {record.line}: {record.problem}. No row of it can be read.")

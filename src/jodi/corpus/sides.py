@@ -1,0 +1,170 @@
+"""Which language each of a row's two sentences is in, as far as its file declares or its script shows."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from jodi.corpus.columns import Column, ReadOptions
+from jodi.corpus.contents import Contents
+from jodi.corpus.names import (
+    SRC,
+    TGT,
+    is_indic,
+    language_code,
+    language_name,
+    language_of_file,
+    plain_name,
+    role_of,
+)
+from jodi.corpus.table import Record, Table, text_of
+from jodi.errors import JodiError
+from jodi.languages import ENGLISH, HINDI, HINGLISH, language_named
+from jodi.text.identify import detect_language
+from jodi.text.scripts import dominant_script
+
+Languages = tuple[str, str]
+UNDECLARED = ("", "")
+_LANGUAGE_COLUMN = re.compile(
+    r"(src|source|from|tgt|trg|target|to)?lang(?:uage)?s?(?:code|id|pair)?(src|source|tgt|trg|target|1|2)?"
+)
+_OF_SOURCE = {"src", "source", "from", "1"}
+_NO_LANGUAGE = {"und", "unknown", "na", "n/a", "none", "null", "nan", "-"}
+_TELLING_WORDS = {
+    HINGLISH: re.compile(r"(?i)\b(hai|hain|nahi|kya|ko|ki|ka|ke|bhi|aur|liye|karo|toh|mujhe|raha|tha)\b"),
+    ENGLISH.name: re.compile(r"(?i)\b(the|and|you|that|this|with|my|it|are|what|for|of|to)\b"),
+}
+
+
+class Sides:
+    """`reversed` says whether English is mostly in `tgt`. `language` is the one that the header or file name gives."""
+
+    def __init__(self, table: Table, src: Column, tgt: Column, *, trust_file_name: bool) -> None:
+        is_english_second = tgt.script == "Latin" and src.script not in ("Latin", None)
+        self.reversed = is_english_second or (not (src.script and tgt.script) and is_indic(src.role))
+        roles = [role if role not in (None, SRC, TGT) else "" for role in (src.role, tgt.role)]
+        self._named: Languages = (roles[0] or "", roles[1] or "")
+        self.is_in_header = any(role not in ("", ENGLISH.code) for role in roles)
+        in_names = [language_of_file(file) for file in table.files if trust_file_name]
+        self.language = next(
+            (code for code in (*self._named, *in_names) if code not in ("", ENGLISH.code)), ""
+        )
+        # For each side, and for the row as a whole, the column that names its language.
+        self._columns: dict[str, int] = {}
+        for place, name in enumerate(table.columns or ()):
+            if found := _LANGUAGE_COLUMN.fullmatch(plain_name(name.removeprefix("prop:"))):
+                side = found[1] or found[2]
+                if side or any(_codes_of(text_of(record.cells[place])) for record in table.head):
+                    self._columns.setdefault(SRC if side in _OF_SOURCE else TGT if side else "", place)
+        self.vary = bool(self._columns)
+
+    def languages_of(self, record: Record, src: str, tgt: str) -> Languages:
+        """As declared: a code for a language that Jodi knows, any other as it is written, or else ""."""
+        language = self.language
+        if self._columns and record.cells:
+            cells = {side: text_of(record.cells[place]) for side, place in self._columns.items()}
+            codes = {
+                side: language_code(cell) for side, cell in cells.items() if cell.lower() not in _NO_LANGUAGE
+            }
+            if codes.get(SRC) and codes.get(TGT):
+                return codes[SRC], codes[TGT]
+            others = [
+                code
+                for cell in codes.values()
+                for code in _codes_of(cell) or [cell]
+                if code not in ("", ENGLISH.code)
+            ]
+            language = others[0] if others else language
+        if not language:
+            return UNDECLARED
+        if all(self._named) and language in self._named:
+            return self._named
+        return (language, ENGLISH.code) if self.is_reversed(src, tgt) else (ENGLISH.code, language)
+
+    def is_reversed(self, src: str, tgt: str, declared: Languages = UNDECLARED) -> bool:
+        """Whether this row has its English in `tgt`: by the scripts, or else as declared, or else as most rows do."""
+        if src.isascii() != tgt.isascii() and (src.isascii() != self.reversed) and declared == UNDECLARED:
+            return self.reversed
+        is_latin = [text.isascii() or dominant_script(text[:200]) == "Latin" for text in (src, tgt)]
+        if is_latin[0] != is_latin[1]:
+            return is_latin[1]
+        return declared[1] == ENGLISH.code if declared.count(ENGLISH.code) == 1 else self.reversed
+
+
+def other_than_english(languages: Languages) -> str:
+    return next((code for code in reversed(languages) if code not in ("", ENGLISH.code)), "")
+
+
+def with_one_target(table: Table, options: ReadOptions) -> Table:
+    """Where each row fills one of several Indic columns, as in a TMX of many languages, these become one."""
+    roles = [role_of(name) for name in table.columns or ()]
+    indic = [place for place, role in enumerate(roles) if is_indic(role)]
+    is_sparse = all(sum(bool(text_of(record.cells[place])) for place in indic) < 2 for record in table.head)
+    if len(indic) < 2 or not is_sparse or options.src_column or options.tgt_column or not table.head:
+        return table
+    wanted = options.language_codes or [HINDI.code]
+    indic.sort(key=lambda place: roles[place] not in wanted)
+    others = [place for place in range(len(roles)) if place not in indic]
+
+    def merged(record: Record) -> Record:
+        if not record.cells:
+            return record
+        place = next((place for place in indic if text_of(record.cells[place])), None)
+        target: list[Any] = [None, None] if place is None else [record.cells[place], roles[place]]
+        return record._replace(cells=[*(record.cells[other] for other in others), *target])
+
+    columns = [*((table.columns or [])[place] for place in others), TGT, "tgt_lang"]
+    return replace(table, columns=columns, records=map(merged, table.records), nested=())
+
+
+def directed(table: Table, columns: list[Column], options: ReadOptions) -> list[Column]:
+    """The source and the target, changed round if their text fits the wanted languages better so."""
+    wanted = [language_name(name or "") for name in (options.source_language, options.target_language)]
+    is_settled = options.src_column or options.tgt_column
+    if not is_settled and not any(column.is_in(name) for column in columns for name in wanted if name):
+        columns = max(columns, columns[::-1], key=lambda order: sum(map(_fit, order, wanted)))
+    for column, name in zip(columns, wanted, strict=True):
+        _refuse_other_language(table, column, name)
+    return columns
+
+
+def name_of_language_in(texts: Sequence[str]) -> str | None:
+    """None for a language that Jodi does not know, such as another in Latin script."""
+    if sum(dominant_script(text) == "Latin" for text in texts) * 2 <= len(texts):
+        language = detect_language(texts)
+        return language.name if language else None
+    for name, words in _TELLING_WORDS.items():
+        if sum(bool(words.search(text)) for text in texts) * 4 > len(texts):
+            return name
+    return None
+
+
+def _codes_of(cell: str) -> list[str]:
+    """The known languages in `hi`, `hin_Deva` or `en-hi`."""
+    if language_code(cell) != cell or language_named(cell):
+        return [language_code(cell)]
+    codes = [language_code(part) for part in re.split(r"[-/> ]+|_(?=\w{2,3}$)", cell) if language_named(part)]
+    return codes if len(codes) > 1 else []
+
+
+def _fit(column: Contents, name: str) -> int:
+    return (name_of_language_in(column.texts) == name) + (column.script == _script_of(name)) if name else 0
+
+
+def _refuse_other_language(table: Table, column: Column, name: str) -> None:
+    """Any language may be romanised, so Latin letters alone contradict none."""
+    expected = _script_of(name)
+    if expected is None or column.is_in(name):
+        return
+    is_named_otherwise = column.role not in (None, SRC, TGT) and expected != "Latin"
+    if is_named_otherwise or column.script not in (None, "Latin", expected):
+        found = language_name(str(column.role)) if is_named_otherwise else f"in {column.script} script"
+        raise JodiError(
+            f"{table.name} has no {name} to translate: {column} is {found}. Check the file, --source-language and "
+            "--target-language."
+        )
+
+
+def _script_of(name: str) -> str | None:
+    language = ENGLISH if name == HINGLISH else language_named(name)
+    return language.script if language else None

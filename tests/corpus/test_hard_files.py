@@ -1,0 +1,234 @@
+"""Files that are easy to misread, with the right result for each."""
+
+import gzip
+import json
+import zipfile
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from jodi.corpus.columns import ReadOptions
+from jodi.corpus.corpus import Corpus
+from jodi.corpus.pairs import read_pairs
+from jodi.corpus.plain_text import text_lines
+from jodi.corpus.reader import read_rows
+from jodi.corpus.sources import AlignedFiles, resolve
+from jodi.errors import JodiError
+from jodi.filtering.exclusions import held_out_sentences
+from jodi.tasks.classification.schema import LABELLED
+from jodi.tasks.tagging.schema import TAGGED
+from jodi.tasks.translation.schema import DIRECTED
+
+CASES = Path(__file__).parent / "cases"
+TRAIN = ("The train is late today.", "आज ट्रेन देर से चल रही है।")
+FARMERS = (
+    "The farmers of Sehore have started sowing wheat early this year.",
+    "सीहोर के किसानों ने इस साल गेहूँ की बुआई जल्दी शुरू कर दी है।",
+)
+HINDI, TAMIL = "The tea is hot.\tचाय गरम है।\n", "Thanks, friend\tநன்றி நண்பா\n"
+
+
+def written(path: Path, text: str) -> Path:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text.encode())
+    return path
+
+
+def corpus_of(source: Any, **options: Any) -> Corpus:
+    return Corpus(resolve(source), ReadOptions(**options))
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "count"),
+    [
+        ("source_column.tsv", FARMERS, 30),
+        ("source_text_translation.jsonl", FARMERS, 30),
+        ("header_lost.tsv", FARMERS, 5),
+        ("own_score_columns.tsv", FARMERS, 5),
+        ("source_meta_target.tsv", TRAIN, 6),
+        ("r_write_table.tsv", TRAIN, 6),
+        ("pandas_default.json", TRAIN, 6),
+        ("array.json", TRAIN, 6),
+        ("excel_unicode.txt", TRAIN, 6),
+        ("cr.tsv", TRAIN, 6),
+        ("tmx_named.xml", TRAIN, 6),
+        ("hi_latn_first.tmx", TRAIN, 6),
+        ("trados_ctrl.tmx", TRAIN, 7),
+        ("keep_float.tsv", TRAIN, 1),
+        ("inline_br.tmx", ("Close the door.", "दरवाज़ा बंद करो।"), 1),
+    ],
+)
+def test_training_judging_and_excluding_all_see_the_same_pairs(
+    name: str, first: tuple[str, str], count: int
+) -> None:
+    pairs = [pair[:2] for pair in read_pairs([CASES / name])]
+    assert (pairs[0], len(pairs)) == (first, count)
+    assert [example[:2] for example in read_rows([CASES / name], DIRECTED)] == pairs
+    assert [(row.src, row.tgt) for row in corpus_of(CASES / name).rows()] == pairs
+    excluded = [text for _, text in held_out_sentences([CASES / name], ReadOptions())]
+    assert set(excluded) >= {text for pair in pairs for text in pair}
+
+
+def test_compressed_sides() -> None:
+    assert next(read_pairs([AlignedFiles(CASES / "c.en.xz", CASES / "c.hi.xz")]))[:2] == TRAIN
+
+
+@pytest.mark.parametrize(
+    "header", ["text\ttranslation", "src_en\ttgt_hi", "lang1\tlang2", "0\t1", "left\tright"]
+)
+def test_a_header_is_not_a_pair(header: str, tmp_path: Path) -> None:
+    corpus = corpus_of(written(tmp_path / "a.tsv", f"{header}\n{HINDI}"))
+    assert (corpus.text_names, [row.src for row in corpus.rows()]) == (
+        tuple(header.split()),
+        ["The tea is hot."],
+    )
+
+
+@pytest.mark.parametrize("first", ["OK\tOK", "Hello\tNamaste", "Text\tपाठ", "1\t2", "Read more\tRead More"])
+def test_a_first_pair_is_not_a_header(first: str, tmp_path: Path) -> None:
+    assert len(list(read_pairs([written(tmp_path / "a.tsv", f"{first}\n{HINDI}")]))) == 2
+
+
+def test_placeholders_stay_and_markup_parts_words() -> None:
+    english = [pair.src for pair in read_pairs([CASES / "codes.tmx"])]
+    assert english == ["First line second line", "%d files were deleted.", "%s files were deleted."]
+
+
+def test_a_tmx_in_utf16_with_control_characters(tmp_path: Path) -> None:
+    text = (
+        (CASES / "trados_ctrl.tmx")
+        .read_text("utf-8")
+        .replace("UTF-8", "UTF-16")
+        .replace("late", "late\x0b&amp;")
+    )
+    (tmp_path / "a.tmx").write_bytes(text.encode("utf-16"))
+    assert next(read_pairs([tmp_path / "a.tmx"])).src == "The train is late & today."
+
+
+def test_rows_that_were_not_kept_are_left_out_and_counted() -> None:
+    dropped: Counter[str] = Counter()
+    pairs = list(read_pairs([CASES / "scored_then_trained.tsv"], None, dropped))
+    assert (len(pairs), dropped) == (50, {"marked keep 0": 50})
+
+
+def test_only_jodi_s_own_verdicts_are_read_back() -> None:
+    assert next(corpus_of(CASES / "keep_float.tsv").rows()).stored == (0.9918, True, "")
+    assert not corpus_of(CASES / "own_score_columns.tsv").is_scored
+
+
+def test_text_and_label_are_found_or_asked_for() -> None:
+    first = ("today accha hai mera nahi phir", "neutral")
+    assert next(read_rows([CASES / "sentence_number_column.tsv"], LABELLED))[:2] == first
+    with pytest.raises(JodiError, match=r"`category`, `sentiment`\. Give --label-column"):
+        next(read_rows([CASES / "category_and_sentiment.tsv"], LABELLED))
+    chosen = ReadOptions(label_column="sentiment")
+    assert next(read_rows([CASES / "category_and_sentiment.tsv"], LABELLED, chosen))[:2] == first
+
+
+def test_declared_conll_columns_are_followed() -> None:
+    assert next(read_rows([CASES / "plus.conllup"], TAGGED))[:2] == ("We eat", "PRON VERB")
+
+
+def test_letters_lost_to_ansi_are_explained() -> None:
+    with pytest.raises(JodiError, match=r"question marks.*CSV UTF-8"):
+        corpus_of(CASES / "ansi.csv")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "format_name"),
+    [
+        ("strings.xlf", (CASES / "strings.xlf").read_text("utf-8"), "XLIFF"),
+        ("en.srt", (CASES / "en.srt").read_text("utf-8"), "SRT"),
+        ("hi.po", '# Hindi\nmsgid "Yes"\nmsgstr "हाँ"\n', "PO"),
+        ("test.sgm", '<srcset setid="a">\n<seg id="1">Yes</seg>\n', "SGML"),
+    ],
+    ids=lambda value: value[:8],
+)
+def test_other_formats_are_refused_by_name(name: str, text: str, format_name: str, tmp_path: Path) -> None:
+    for path in (written(tmp_path / name, text), written(tmp_path / "renamed.txt", text)):
+        for rows in (read_pairs([path]), read_pairs([AlignedFiles(path, path)]), text_lines(path)):
+            with pytest.raises(JodiError, match=format_name):
+                list(rows)
+
+
+def test_an_opus_download_is_read_zipped_or_not(tmp_path: Path) -> None:
+    with zipfile.ZipFile(path := tmp_path / "en-ta.txt.zip", "w") as archive:
+        for suffix, text in zip(("en", "ta", "ids", "xml"), [*TAMIL.split("\t"), "1", "<?xml"], strict=True):
+            archive.writestr(f"Books.en-ta.{suffix}", text)
+        archive.writestr("README", "About")
+        archive.extractall(tmp_path / "folder")
+    for source in (path, tmp_path / "folder"):
+        assert [(*pair[:2], pair.language) for pair in read_pairs([source])] == [
+            ("Thanks, friend", "நன்றி நண்பா", "tam")
+        ]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "language"),
+    [
+        ("train.eng-tam.tsv", TAMIL, "tam"),
+        ("corpus_ta_en.tsv", TAMIL, "tam"),
+        ("tam_Taml.tsv", TAMIL, "tam"),
+        ("en-ta/train.tsv", TAMIL, "tam"),
+        ("Tamil news.tsv", TAMIL, "tam"),
+        ("a.tsv", f"English\tTamil Translation\n{TAMIL}", "tam"),
+        ("a.tsv", f"lang\tsrc\ttgt\nta\t{TAMIL}", "tam"),
+        ("a.tsv", f"Language\tsrc\ttgt\nen-ta\t{TAMIL}", "tam"),
+        ("hindi.tsv", f"tgt_lang\tsrc\ttgt\nbho_Deva\t{HINDI}", "bho"),
+        ("mar.tsv", HINDI, ""),
+        ("as_is.tsv", HINDI, ""),
+        ("hindi_and_tamil.tsv", HINDI, ""),
+        ("a.tsv", f"language\tsrc\ttgt\nformal\t{HINDI}", ""),
+    ],
+    ids=lambda value: ascii(value)[:20],
+)
+def test_a_row_has_the_language_that_its_file_declares(
+    name: str, text: str, language: str, tmp_path: Path
+) -> None:
+    assert next(corpus_of(written(tmp_path / name, text)).rows()).language[:3] == language
+
+
+def test_each_row_has_its_own_language_and_direction() -> None:
+    assert {"hin", "mar", "tam"} <= {row.language for row in corpus_of(CASES / "mixed_languages.tsv").rows()}
+    assert {row.languages for row in corpus_of(CASES / "mixed_direction.tsv").rows()} == {
+        ("eng", "hin"),
+        ("hin", "eng"),
+    }
+    assert all(
+        pair.src.isascii() and pair.language == "hin" for pair in read_pairs([CASES / "mixed_direction.tsv"])
+    )
+    dropped: Counter[str] = Counter()
+    wanted = read_pairs([CASES / "mixed_languages.tsv"], ReadOptions("mr, Tamil"), dropped)
+    assert {pair.language for pair in wanted} == {"mar", "tam"}
+    assert list(dropped) == ["in another language"]
+
+
+def test_english_comes_first_in_each_row_of_an_undeclared_file(tmp_path: Path) -> None:
+    path = written(tmp_path / "a.tsv", HINDI * 2 + "हाँ जी\t“Yes sir”\nनहीं\tNo\n")
+    assert [pair.src for pair in read_pairs([path])][1:] == ["The tea is hot.", "“Yes sir”", "No"]
+
+
+def test_rows_that_each_name_their_language_are_all_read(tmp_path: Path) -> None:
+    rows = [{"en": "Yes", "hi": "हाँ"}, {"ta": "ஆம்", "en": "Yes"}]
+    path = tmp_path / "a.jsonl.gz"
+    path.write_bytes(gzip.compress("\n".join(json.dumps({"translation": row}) for row in rows).encode()))
+    assert [(pair.tgt, pair.language) for pair in read_pairs([path])] == [("हाँ", "hin"), ("ஆம்", "tam")]
+
+
+def test_a_column_for_each_language(tmp_path: Path) -> None:
+    path = written(tmp_path / "a.tsv", "en\thi\tmr\tta\nWater\tपानी\tपाणी\tநீர்\n")
+    assert [pair.tgt for pair in read_pairs([path], ReadOptions("ta,mr"))] == ["நீர்", "पाणी"]
+    with pytest.raises(JodiError, match="a row is one pair"):
+        corpus_of(path, language="ta,mr")
+    with pytest.raises(JodiError, match="no Tamil text, only Hindi"):
+        corpus_of(written(path, f"en\thi\n{HINDI}"), language="ta")
+
+
+def test_a_test_set_may_be_plain_text_with_commas(tmp_path: Path) -> None:
+    path = written(tmp_path / "test.en", "Yes, sir\nNo, sir\n")
+    assert list(held_out_sentences([path], ReadOptions())) == [
+        ("test.en", "Yes, sir"),
+        ("test.en", "No, sir"),
+    ]
