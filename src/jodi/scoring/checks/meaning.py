@@ -14,7 +14,7 @@ _TITLES = frozenset("mr mrs ms dr sir shri smt prof".split())  # noqa: SIM905
 _FOREIGN_SPELLING = re.compile(
     r"[bdjkz]h|aa|ii|ee[lmv]$|[^eiu][aiu]$|[^t]o$|(?:ov|esh|ez|oj|aj|ul|ar)$(?<![elu][al]r)"
 )
-_UNLIKE_IN_SOUND = 0.5
+_UNLIKE_IN_SOUND = 0.6
 _MOST_NAMES = 20
 
 
