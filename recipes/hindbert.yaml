@@ -1,4 +1,4 @@
-# L3Cube's HindBERT, with the settings of the published comparison.
+# L3Cube's HindBERT, with the settings of Vikas Gupta's M.Tech thesis (Delhi Technological University, 2025).
 model: l3cube-pune/hindi-bert-v2
 data: ai4bharat/BPCC:bpcc-seed-latest
 learning_rate: 2.0e-5

@@ -1,4 +1,4 @@
-# Multilingual BERT, with the settings of the published comparison.
+# Multilingual BERT, with the settings of Vikas Gupta's M.Tech thesis (Delhi Technological University, 2025).
 model: google-bert/bert-base-multilingual-cased
 data: ai4bharat/BPCC:bpcc-seed-latest
 learning_rate: 2.0e-5

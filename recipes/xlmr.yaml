@@ -1,4 +1,4 @@
-# XLM-RoBERTa base, with the settings of the published comparison.
+# XLM-RoBERTa base, with the settings of Vikas Gupta's M.Tech thesis (Delhi Technological University, 2025).
 model: FacebookAI/xlm-roberta-base
 data: ai4bharat/BPCC:bpcc-seed-latest
 learning_rate: 1.0e-5

@@ -2,14 +2,14 @@
 
 import logging
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from jodi.corpus.columns import ReadOptions
-from jodi.corpus.sources import with_aligned
+from jodi.corpus.sources import is_in_memory, source_of, with_aligned
 from jodi.corpus.store import describe_dropped
 from jodi.document import Block, Heading, Table
 from jodi.errors import JodiError
@@ -33,7 +33,7 @@ Names = str | Path | Sequence[str | Path]
 
 def evaluate(
     runs: Names = (),
-    data: Names = (),
+    data: Names | Iterable[Any] = (),
     *,
     output_dir: str | Path = "reports",
     max_rows: int | None = None,
@@ -54,7 +54,8 @@ def evaluate(
     options = ReadOptions(
         language, src_column, tgt_column, skip_broken_rows, label_column, source_language, target_language
     )
-    names, sources = _listed(runs), with_aligned([*_listed(data)], src_file, tgt_file)
+    names, given = _listed(runs), [source_of(data)] if is_in_memory(data) else _listed(data)
+    sources = with_aligned([*given], src_file, tgt_file)
     # Every test is made ready first, so that data that does not fit is refused before any model runs.
     tests = find_tests(find_runs(names), sources, options, max_rows)
     evaluations = [group[0].task.evaluation_class()(group[0].task, test, group) for group, test in tests]
@@ -69,7 +70,7 @@ def evaluate(
         systems = tested_systems(group, evaluation)
         summaries.append(summarise(group, systems, evaluation))
         chapters.append((evaluation.title, sections(summaries[-1], systems, evaluation)))
-    flags = {"data": _listed(data), "src_file": src_file, "tgt_file": tgt_file, "max_rows": max_rows}
+    flags = {"data": given, "src_file": src_file, "tgt_file": tgt_file, "max_rows": max_rows}
     summary = {
         "format": METRICS_FORMAT,
         "jodi": version("jodi"),
@@ -110,5 +111,5 @@ def _provenance(summary: Summary) -> list[Block]:
     return [Heading("How this report was made"), Table(["Command", summary["command"]], rows)]
 
 
-def _listed(names: Names) -> list[str | Path]:
+def _listed(names: Any) -> list[str | Path]:
     return [names] if isinstance(names, str | Path) else list(names)

@@ -118,4 +118,4 @@ def _counted(
 def _name_of(source: Source) -> str:
     if isinstance(source, AlignedFiles):
         return f"{source.src.name} and {source.tgt.name}"
-    return str(source) if is_hub_dataset(source) else Path(source).name or str(source)
+    return str(source) if is_hub_dataset(source) else Path(str(source)).name or str(source)

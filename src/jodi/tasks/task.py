@@ -46,7 +46,7 @@ class Task(ABC, Generic[Row]):
 
     name: ClassVar[str]
     title: ClassVar[str]
-    schema: ClassVar[Any]
+    schema: ClassVar[Schema[Any]]
     predictor_class: ClassVar[type[Predictor]]
     # In the order of the report's columns.
     metrics: ClassVar[dict[str, Metric]]
@@ -181,7 +181,7 @@ class Task(ABC, Generic[Row]):
     @property
     def input_schema(self) -> Schema[Row]:
         """What a file must hold for the model to answer its rows: the first `text_count` fields that hold text."""
-        names = [each.name for each in self.schema.of_kind(Kind.TEXT, Kind.WORDS) if each.name != "answer"]
+        names = [each.name for each in self.schema.of_kind(Kind.TEXT, Kind.WORDS)]
         count = self.text_count or 1
         return self.schema.inputs(*names[:count], optional=() if self.text_count else tuple(names[count:]))
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import mean, stdev
 from typing import Any
 
-from jodi.corpus.sources import Source, with_aligned
+from jodi.corpus.sources import Source, is_in_memory, source_of, with_aligned
 from jodi.corpus.store import Store
 from jodi.errors import JodiError
 from jodi.files import is_intact, seal
@@ -28,15 +28,19 @@ logger = logging.getLogger(__name__)
 def train(recipe: str | Path, *, callbacks: Sequence[Any] = (), **overrides: Any) -> Path:
     """Train or resume a recipe, with any of its keys overridden, and return the run folder.
 
-    `callbacks` are transformers' `TrainerCallback`s.
+    `data` may also be a DataFrame, a Dataset or a list of rows. `callbacks` are transformers' `TrainerCallback`s.
     """
+    in_memory = [source_of(overrides["data"])] if is_in_memory(overrides.get("data")) else []
+    if in_memory:
+        # A recipe holds only names, so those of its own data are cleared.
+        overrides |= {"data": [], "src_file": None, "tgt_file": None}
     settings = load_recipe(recipe, **overrides)
     check_trackers(settings.report_to)
     device = choose_device(settings.use_cpu)
     join_processes(device)
     # The data comes first, so that a gated dataset fails before a model is downloaded.
     task = task_class(settings.task)
-    store = Store(_sources(settings), settings.read_options, task.schema)
+    store = Store(in_memory or _sources(settings), settings.read_options, task.schema)
     splits = [
         SplitCorpus(store, settings, fold) for fold in (range(settings.folds) if settings.folds else [None])
     ]
