@@ -4,8 +4,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from jodi.languages import ENGLISH, HINDI
-from jodi.text.identify import detect_language, rival_language
 from jodi.text.names import find_capitalised, match_names
 from jodi.text.negation import find_negations
 from jodi.text.repetition import find_loop, is_unnatural
@@ -102,27 +100,3 @@ def test_reduplication_is_no_loop() -> None:
 )
 def test_a_phrase_said_again_and_again_is_a_loop(phrase: list[str], times: int) -> None:
     assert loops(" ".join(["आज", *phrase * times, "था"]))
-
-
-@pytest.mark.parametrize(
-    ("text", "code"),
-    [
-        ("आज बाज़ार में बहुत भीड़ थी।", "hin"),
-        ("धन्यवाद", "hin"),
-        ("आज बाजारात खूप गर्दी आहे.", "mar"),
-        ("आज बजारमा धेरै भीड थियो।", "nep"),
-        ("আজ বাজারে খুব ভিড় ছিল।", "ben"),
-        ("آج بازار میں بہت بھیڑ تھی۔", "urd"),
-        ("The market was full today.", "eng"),
-        ("Hoy el mercado está lleno de gente y los precios son más altos.", None),
-        ("1234", None),
-    ],
-)
-def test_detect_language(text: str, code: str | None) -> None:
-    language = detect_language([text])
-    assert (language and language.code) == code
-
-
-def test_names_are_not_another_language() -> None:
-    assert rival_language(split_words("अनुपमा शर्मा"), HINDI) is None
-    assert rival_language(split_words("Le Monde, Los Angeles, El Paso, Der Spiegel"), ENGLISH) is None

@@ -4,13 +4,14 @@ from functools import cache
 
 import regex
 
-SCRIPTS = (
-    "Latin", "Devanagari", "Bengali", "Gurmukhi", "Gujarati", "Oriya", "Tamil", "Telugu", "Kannada",
-    "Malayalam", "Arabic", "Sinhala", "Ol_Chiki", "Meetei_Mayek",
-)  # fmt: skip
+from jodi.languages import LANGUAGES
+
+SCRIPTS = tuple(dict.fromkeys(script for language in LANGUAGES for script in language.scripts))
+ANOTHER_SCRIPT = "another script"
 _RUNS = regex.compile(
     "|".join(rf"(?P<{script}>[\p{{Script={script}}}--\p{{N}}]+)" for script in SCRIPTS), regex.VERSION1
 )
+_LATIN = regex.compile(r"\p{Script=Latin}")
 
 
 def script_counts(text: str) -> dict[str, int]:
@@ -27,13 +28,29 @@ def dominant_script(text: str) -> str | None:
     return max(counts, key=counts.__getitem__, default=None)
 
 
-def is_plainly_in(text: str, script: str) -> bool:
-    """Quicker than counting: the text has letters of this script, and no others but a to z."""
-    own, foreign = _own_and_foreign_letters(script)
-    return bool(own.search(text)) and (text.isascii() or not foreign.search(text))
+def native_script(text: str) -> str | None:
+    """The script of a text that should be Indic, where Latin terms and titles of any length are ordinary.
+
+    It is Latin only if every letter is, `ANOTHER_SCRIPT` for one that no language has, and None with no letters.
+    """
+    letter = None if text.isascii() else _letter_outside("Latin").search(text)
+    if letter is None:
+        return "Latin" if _LATIN.search(text) else None
+    run = _RUNS.match(letter[0])
+    if run and not _letter_outside(run.lastgroup).search(text):
+        return run.lastgroup  # most texts, and much quicker than counting
+    counts = script_counts(text)
+    counts.pop("Latin", None)
+    return max(counts, key=counts.__getitem__, default=ANOTHER_SCRIPT)
+
+
+def is_mostly_latin(text: str) -> bool:
+    """Tell whether a text has at least as many Latin letters as others."""
+    others = 0 if text.isascii() else len(_letter_outside("Latin").findall(text))
+    return not others or len(_LATIN.findall(text)) >= others
 
 
 @cache
-def _own_and_foreign_letters(script: str) -> tuple[regex.Pattern[str], regex.Pattern[str]]:
-    own = rf"\p{{Script={script}}}"
-    return regex.compile(rf"[{own}--\p{{N}}]", regex.VERSION1), regex.compile(rf"[^{own}\x00-\x7f]")
+def _letter_outside(script: str) -> regex.Pattern[str]:
+    """A letter that is neither Latin nor of this script."""
+    return regex.compile(rf"[^\p{{Script={script}}}\P{{L}}\p{{Script=Latin}}\p{{Script=Common}}]")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable
 
-from jodi.scoring.analysis import Side, TextAnalysis
+from jodi.scoring.analysis import TextAnalysis
 from jodi.scoring.checks.facts import Doubt, check_numbers, check_terms, check_units, doubt_numbers
 from jodi.scoring.checks.form import (
     check_copy,
@@ -16,8 +16,8 @@ from jodi.scoring.checks.form import (
 from jodi.scoring.checks.markup import check_boilerplate, check_links, check_placeholders, check_tags
 from jodi.scoring.checks.meaning import check_names as _check_names
 from jodi.scoring.checks.meaning import check_negation
-from jodi.text.identify import first_language_of, rival_language
-from jodi.text.scripts import is_plainly_in, script_counts
+from jodi.scoring.language_plan import LanguagePlan
+from jodi.scoring.verdicts import TextPair
 
 __all__ = [
     "CATEGORIES",
@@ -94,26 +94,9 @@ def check_names(pair: TextAnalysis, lexicon: object) -> str | None:
 
 
 def check_language(pair: TextAnalysis) -> str | None:
-    if found := _wrong_language(pair.indic):
-        return f"language: {found}"
-    if found := _wrong_language(pair.english):
-        return f"language: {found} in {pair.english.column}"
-    return None
-
-
-def _wrong_language(side: Side) -> str | None:
-    if is_plainly_in(side.letters, side.language.script):
-        return rival_language(side.words, side.language)
-    letters = script_counts(side.text)
-    own = letters.pop(side.language.script, 0)
-    if own:
-        letters.pop("Latin", None)  # terms and titles, of any length, are ordinary in Indic text
-    if letters and max(letters.values()) > own:
-        usual = first_language_of(max(letters, key=letters.__getitem__))
-        return rival_language(side.words, usual) or usual.name
-    if not own and any(word.text[0].isalpha() for word in side.words):
-        return "another script"
-    return rival_language(side.words, side.language)
+    plan = LanguagePlan.from_sample((), [pair.indic.language], (pair.english.column, pair.indic.column))
+    english_first, _, reason = plan.place(TextPair(pair.english.text, pair.indic.text))
+    return reason if english_first else "language: English"
 
 
 def _fault_or_language(pair: TextAnalysis) -> str | None:
