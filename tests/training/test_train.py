@@ -14,8 +14,8 @@ from jodi.runs.run import load_model
 from jodi.tasks.pairs.measuring import measure
 from jodi.tasks.pairs.metrics import choose_threshold
 from jodi.text.keys import sentence_hash
-from jodi.training import loop
 from jodi.training.sampler import LengthGroupedBatches
+from jodi.training.trainer import TaskTrainer
 from support import (
     NO_DROPOUT,
     build_tiny_model,
@@ -99,7 +99,6 @@ def test_the_speed_ups_give_the_weights_of_the_stock_model_and_dense_adamw(train
     settings = NO_DROPOUT | {"weight_decay": 0.5, "max_rows": 60}
     fast = train_tiny(tmp_path / "fast", **settings)
     monkeypatch.setenv("JODI_FAST", "0")
-    monkeypatch.setattr(loop, "only_used_rows", lambda *_: torch.enable_grad())
     assert largest_difference(fast, train_tiny(tmp_path / "stock", **settings)) < 1e-5
 
 
@@ -147,14 +146,14 @@ def test_a_run_that_starts_from_another_inherits_what_it_has_seen(
 
 def test_running_out_of_memory_cuts_the_batch_into_pieces(train_tiny, tmp_path, monkeypatch):
     roomy = train_tiny(tmp_path / "roomy", **NO_DROPOUT, max_steps=4)
-    compute_loss = loop._Trainer.compute_loss
+    compute_loss = TaskTrainer.compute_loss
 
     def cramped(trainer, model, inputs, *args, **settings):
         if len(inputs["labels"]) > 8:
             raise torch.OutOfMemoryError
         return compute_loss(trainer, model, inputs, *args, **settings)
 
-    monkeypatch.setattr(loop._Trainer, "compute_loss", cramped)
+    monkeypatch.setattr(TaskTrainer, "compute_loss", cramped)
     assert largest_difference(roomy, train_tiny(tmp_path / "cramped", **NO_DROPOUT, max_steps=4)) < 1e-4
 
 

@@ -1,44 +1,27 @@
-"""The one training loop: transformers' Trainer, with its silent defaults put right."""
+"""The one training loop. It knows a task only by its `Head`."""
 
 import json
 import logging
-import math
-import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import torch
 from accelerate.utils import extract_model_from_parallel
 from datasets import Dataset
-from safetensors.torch import load_file, save_file
-from transformers import (
-    PrinterCallback,
-    Seq2SeqTrainer,
-    Seq2SeqTrainingArguments,
-    Trainer,
-    TrainerCallback,
-    TrainingArguments,
-)
 
-from jodi.errors import JodiError
-from jodi.progress import progress
 from jodi.runs.history import History, best_step, has_stopped_improving
-from jodi.runtime.fast.packed import packed_for_training
-from jodi.runtime.fast.packed_t5 import PackedT5Forward, can_pack_t5
-from jodi.runtime.processes import rank, world_size
-from jodi.tasks.batches import IGNORED, Collator
+from jodi.runtime.fast.packed import training_unpadded
+from jodi.runtime.fast.used_rows import only_used_rows
+from jodi.runtime.hardware import without_cudnn_attention
+from jodi.tasks.batches import Collator
 from jodi.tasks.head import Head
 from jodi.tasks.recipe import Recipe
-from jodi.training.checkpoints import Schedule, complete_checkpoints
-from jodi.training.sampler import LengthGroupedBatches
-from jodi.training.used_rows import only_used_rows
+from jodi.training.checkpoints import complete_checkpoints
+from jodi.training.trainer import GeneratingTrainer, TaskTrainer, load_trained, training_arguments
 
 logger = logging.getLogger(__name__)
-
-_TRAINED_WEIGHTS = "trained.safetensors"
 
 
 def fit(
@@ -54,28 +37,26 @@ def fit(
     callbacks: Sequence[Any] = (),
 ) -> History:
     """Train, or go on from the last checkpoint in `folder`. The model ends with the weights to keep."""
-    used_rows = only_used_rows(model, examples.values()) if head.used_rows_only else nullcontext()
-    with used_rows, _packed(model, device, precision, head):
+    with without_cudnn_attention(), ExitStack() as speed_ups:
+        if head.packed and device.type == "cpu":
+            speed_ups.enter_context(training_unpadded(model, precision, head.first_token_only))
+        if head.used_rows_only:
+            chunks = (chunk for part in examples.values() for chunk in part.data["input_ids"].chunks)
+            speed_ups.enter_context(only_used_rows(model, (chunk.flatten().to_numpy() for chunk in chunks)))
         state = _last_state(folder)
         if state:
             logger.info("Resuming from step %d of %d.", state["global_step"], state["max_steps"])
         if not _is_finished(state, recipe):
-            trainer = (_Seq2SeqTrainer if head.generates else _Trainer)(
-                model,
-                examples,
-                collate,
-                recipe,
-                head,
-                _arguments(recipe, head, folder, device, precision),
-                callbacks,
-            )
+            arguments = training_arguments(recipe, head, folder, device, precision)
+            trainer_class = GeneratingTrainer if head.generates else TaskTrainer
+            trainer = trainer_class(model, examples, collate, recipe, head, arguments, callbacks)
             trainer.train(str(folder / f"checkpoint-{state['global_step']}") if state else None)
             # Training wrapped the model's forward pass in its own precision.
             extract_model_from_parallel(model, keep_fp32_wrapper=False)
             state = _last_state(folder)
         history: History = state["log_history"]
         kept = best_step(history) if recipe.load_best_model_at_end else state["global_step"]
-        _load_trained(model.to(device), folder / f"checkpoint-{kept}")
+        load_trained(model.to(device), folder / f"checkpoint-{kept}")
     return [entry | {"kept": entry["step"] == kept} for entry in history]
 
 
@@ -89,206 +70,3 @@ def _is_finished(state: dict[str, Any], recipe: Recipe) -> bool:
         state["global_step"] >= state["max_steps"]
         or has_stopped_improving(state["log_history"], recipe.early_stopping_patience)
     )
-
-
-@contextmanager
-def _packed(model: Any, device: torch.device, precision: str, head: Head) -> Iterator[None]:
-    whole = model.get_base_model() if hasattr(model, "peft_config") else model
-    encoder = whole.base_model
-    if device.type == "cpu" and head.packed:
-        if forward := packed_for_training(encoder, precision, head.first_token_only):
-            encoder.forward = forward
-        elif can_pack_t5(whole):
-            whole.forward = PackedT5Forward(whole, precision)
-    yield
-    encoder.__dict__.pop("forward", None)
-
-
-def _arguments(recipe: Recipe, head: Head, folder: Path, device: torch.device, precision: str) -> Any:
-    return (Seq2SeqTrainingArguments if head.generates else TrainingArguments)(
-        output_dir=str(folder),
-        **recipe.model_dump(
-            include={
-                "learning_rate", "num_train_epochs", "warmup_steps", "lr_scheduler_type", "weight_decay",
-                "max_grad_norm", "gradient_accumulation_steps", "seed",
-            }
-        ),
-        max_steps=recipe.max_steps or -1,
-        per_device_eval_batch_size=math.ceil(recipe.batch_size / recipe.gradient_accumulation_steps),
-        use_cpu=device.type == "cpu",
-        bf16=precision == "bf16",
-        fp16=precision == "fp16",
-        # Schedule decides when to log, validate and save.
-        logging_strategy="no",
-        eval_strategy="no",
-        save_strategy="no",
-        logging_nan_inf_filter=False,
-        disable_tqdm=True,
-        report_to=recipe.report_to,
-        run_name=recipe.run_name,
-        remove_unused_columns=False,
-        label_names=["labels"],
-        ddp_find_unused_parameters=False,
-        dataloader_pin_memory=device.type == "cuda",
-    )  # fmt: skip
-
-
-class _Batches:
-    """Stands in for a DataLoader, which accelerate would cut among the processes a second time."""
-
-    def __init__(self, dataset: Dataset, sampler: LengthGroupedBatches, collate: Collator) -> None:
-        self.dataset, self.pieces, self.collate = dataset, sampler, collate
-
-    def set_epoch(self, epoch: int) -> None:
-        self.pieces.epoch = epoch
-
-    def __len__(self) -> int:
-        return len(self.pieces)
-
-    def __iter__(self) -> Iterator[dict[str, Any]]:
-        for numbers, share in self.pieces:
-            yield {**self.collate(self.dataset.__getitems__(numbers)), "share": share}
-
-
-class _Trainer(Trainer):
-    def __init__(
-        self,
-        model: Any,
-        examples: dict[str, Dataset],
-        collate: Collator,
-        recipe: Recipe,
-        head: Head,
-        arguments: Any,
-        callbacks: Sequence[Any],
-    ) -> None:
-        sampler = LengthGroupedBatches(
-            examples["train"].data["length"].to_numpy(),
-            recipe.batch_size,
-            recipe.seed,
-            rank=rank(),
-            world_size=world_size(),
-            pieces=recipe.gradient_accumulation_steps,
-        )
-        self._batches = _Batches(examples["train"], sampler, collate)
-        self._labels_per_example = {part: _labels_per_example(dataset) for part, dataset in examples.items()}
-        self._head = head
-        self._embedding_rate = recipe.embedding_learning_rate
-        by_length = np.argsort(examples["validation"].data["length"].to_numpy(), kind="stable")
-        super().__init__(
-            model,
-            arguments,
-            data_collator=collate,
-            train_dataset=examples["train"],
-            eval_dataset=examples["validation"].select(by_length, keep_in_memory=True),
-            compute_metrics=lambda output: (
-                {"accuracy": (output.predictions == output.label_ids)[output.label_ids != IGNORED].mean()}
-                if head.has_accuracy
-                else {}
-            ),
-            preprocess_logits_for_metrics=lambda logits, _: (
-                logits[0] if isinstance(logits, tuple) else logits
-            ).argmax(-1),
-            callbacks=[Schedule(recipe, Path(arguments.output_dir), sampler.steps), _Progress(), *callbacks],
-        )
-        self.remove_callback(PrinterCallback)
-        # Left true, Trainer multiplies a classifier's loss by the accumulation steps and the processes.
-        self.model_accepts_loss_kwargs = False
-
-    def get_train_dataloader(self) -> _Batches:
-        return self._batches
-
-    def get_resumed_dataloader(self, dataloader: _Batches, num_batches: int) -> _Batches:
-        dataloader.pieces.skipped = num_batches
-        return dataloader
-
-    def compute_loss(self, model: Any, inputs: dict[str, Any], return_outputs: bool = False, **_: Any) -> Any:
-        share = inputs.pop("share", None)
-        outputs = model(**inputs)
-        loss, labels = outputs.loss, inputs["labels"]
-        if self._head.loss and share is not None:
-            loss = self._head.loss(outputs.logits, labels)
-        elif labels.ndim > 1:
-            # The model takes its batch's mean, so a word would count for more among short sentences.
-            usual = len(labels) * self._labels_per_example["validation" if share is None else "train"]
-            loss = loss * (labels != IGNORED).sum() / usual
-        if share is not None:
-            # Trainer averages the pieces of a batch, which need not be the same size.
-            loss = loss * share * world_size() * self.args.gradient_accumulation_steps
-        return (loss, outputs) if return_outputs else loss
-
-    def create_optimizer(self, *args: Any, **settings: Any) -> Any:
-        optimizer = super().create_optimizer(*args, **settings)
-        embeddings = self.model.get_input_embeddings().weight
-        if self._embedding_rate and embeddings.requires_grad:
-            for group in optimizer.param_groups:
-                group["params"] = [weight for weight in group["params"] if weight is not embeddings]
-            own = {"params": [embeddings], "lr": self._embedding_rate, "weight_decay": self.args.weight_decay}
-            optimizer.add_param_group(own)
-        return optimizer
-
-    def save_model(self, output_dir: str, _internal_call: bool = False) -> None:
-        """Under the names they have in memory: Trainer's own file calls mBERT's LayerNorms `gamma` and `beta`."""
-        Path(output_dir).mkdir(parents=True, exist_ok=True)
-        if self.args.should_save:
-            weights = {name: weight.detach().cpu() for name, weight in _trainable(self.model).items()}
-            save_file(weights, Path(output_dir) / _TRAINED_WEIGHTS)
-
-    def _load_from_checkpoint(self, resume_from_checkpoint: str, model: Any = None) -> None:
-        _load_trained(self.model, Path(resume_from_checkpoint))
-
-
-class _Seq2SeqTrainer(_Trainer, Seq2SeqTrainer):
-    def evaluation_loop(self, *args: Any, **settings: Any) -> Any:
-        # Seq2SeqTrainer's own way counts a short last batch as a full one.
-        self.gather_function = self.accelerator.gather_for_metrics
-        return super().evaluation_loop(*args, **settings)
-
-    def compute_loss(self, model: Any, inputs: dict[str, Any], return_outputs: bool = False, **_: Any) -> Any:
-        return super().compute_loss(model, inputs | {"use_cache": False}, return_outputs)
-
-
-def _labels_per_example(dataset: Dataset) -> float:
-    if not isinstance(dataset[0]["labels"], list):
-        return 1
-    chunks = dataset.data["labels"].chunks
-    return sum(int((chunk.flatten().to_numpy() != IGNORED).sum()) for chunk in chunks) / len(dataset)
-
-
-def _trainable(model: Any) -> dict[str, torch.nn.Parameter]:
-    return {name: weight for name, weight in model.named_parameters() if weight.requires_grad}
-
-
-@torch.no_grad()
-def _load_trained(model: Any, checkpoint: Path) -> None:
-    saved = load_file(checkpoint / _TRAINED_WEIGHTS)
-    for name, weight in _trainable(model).items():
-        weight.copy_(saved[name])
-
-
-class _Progress(TrainerCallback):
-    def on_train_begin(self, args: Any, state: Any, control: Any, **_: Any) -> None:
-        self.bar = progress(
-            "Training", state.max_steps, "steps", initial=state.global_step, disable=rank() > 0
-        )
-        earlier = state.log_history[-1].get("seconds", 0) if state.log_history else 0
-        self.started = time.monotonic() - earlier
-
-    def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
-        self.bar.update()
-
-    def on_log(self, args: Any, state: Any, control: Any, logs: dict[str, float], **_: Any) -> None:
-        state.log_history[-1]["seconds"] = round(time.monotonic() - self.started, 1)
-        if not math.isfinite(logs.get("loss", 0) + logs.get("eval_loss", 0)):
-            raise JodiError(
-                f"Training diverged: the loss is not a number at step {state.global_step}. "
-                "Lower --learning-rate, or give --precision fp32."
-            )
-        if "loss" in logs:
-            self.bar.set_postfix_str(f"loss {logs['loss']:.4f}", refresh=False)
-        if "eval_loss" in logs:
-            self.bar.clear()
-            accuracy = f", accuracy {logs['eval_accuracy']:.4f}" if "eval_accuracy" in logs else ""
-            logger.info("Epoch %.2f: validation loss %.4f%s", state.epoch, logs["eval_loss"], accuracy)
-
-    def on_train_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
-        self.bar.close()

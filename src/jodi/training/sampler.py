@@ -39,6 +39,6 @@ class LengthGroupedBatches:
         for step in random.permutation(self.steps)[skipped // self.pieces :]:
             batch = order[step * self.batch_size : (step + 1) * self.batch_size]
             for piece in range(self.pieces):
-                own = batch[self.rank * self.pieces + piece :: self.world_size * self.pieces]
+                numbers = batch[self.rank * self.pieces + piece :: self.world_size * self.pieces]
                 # A process with nothing to do still has to take part in the step, with no weight.
-                yield (own if len(own) else batch[:1]).tolist(), len(own) / len(batch)
+                yield (numbers if len(numbers) else batch[:1]).tolist(), len(numbers) / len(batch)

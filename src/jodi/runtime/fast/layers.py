@@ -51,7 +51,8 @@ class Layer:
             states, query = states.index_select(0, only), query.index_select(0, only)
         attended = self.attention_output(attention(query, key, value, self.heads, attention_dropout))
         states = self.attention_norm(states + dropped(attended, hidden_dropout))
-        narrowed = self.narrow(nn.functional.gelu(self.widen(states)))
+        wide = self.widen(states)
+        narrowed = self.narrow(nn.functional.gelu(wide) if wide.requires_grad else torch.ops.aten.gelu_(wide))
         return self.output_norm(states + dropped(narrowed, hidden_dropout))
 
 

@@ -1,5 +1,7 @@
 """A transformers encoder's forward pass for CPUs, which computes no padding. Its embeddings and head are kept."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from copy import copy
 from typing import Any
 
@@ -86,6 +88,16 @@ def packed_for_training(encoder: Any, precision: str, first_token_only: bool) ->
         return forward
 
     return attempt("the packed encoder", build) if _can_pack(encoder) else None
+
+
+@contextmanager
+def training_unpadded(model: Any, precision: str, first_token_only: bool) -> Iterator[None]:
+    encoder = (model.get_base_model() if hasattr(model, "peft_config") else model).base_model
+    if forward := packed_for_training(encoder, precision, first_token_only):
+        encoder.forward = forward
+    yield
+    if forward:
+        encoder.__dict__.pop("forward", None)
 
 
 def with_forward(model: Any, forward: PackedForward) -> Any:
