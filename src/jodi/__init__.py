@@ -24,7 +24,7 @@ _HOMES = {
     "mine": "jodi.mining.mine",
     "mix": "jodi.codemix.mix",
     "pivot": "jodi.mining.pivot",
-    "predict": "jodi.prediction.predict",
+    "predict": "jodi.jobs.predict",
     "publish": "jodi.hub.publish",
     "romanise": "jodi.codemix.romanise",
     "score_corpus": "jodi.filtering.commands",

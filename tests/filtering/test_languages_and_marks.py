@@ -41,6 +41,14 @@ def test_the_sample_stands_for_a_file_that_is_sorted_by_language() -> None:
     )
 
 
+def test_the_scorer_gets_the_declared_languages_and_the_user_s_column_names() -> None:
+    hindi = "".join(f"{line}\thin_Deva\n" for line in numbered(9000).splitlines())
+    written(IN, f"english\ttranslation\ttgt_lang\n{hindi}{SANTALI}\tsat_Olck\n")
+    summary = filter_corpus(IN, output=OUT, model=(scorer := StandIn()))
+    assert {pair.language for pair in scorer.sample} == set(summary.languages) == {"hin", "sat"}
+    assert scorer.columns == ("english", "translation")
+
+
 def test_the_summary_and_the_page_go_by_language() -> None:
     written(IN, lines(GOOD, BAD, TAMIL, MARATHI, SANTALI, ALSO_GOOD))
     summary = filter_corpus(IN, output=OUT, report="page.html", model=Polyglot())
@@ -90,9 +98,50 @@ def test_labels_overrule_the_scores(choice: dict[str, Any]) -> None:
     assert "0.9000\tmarked wrong: in marks.tsv" in text_of(REJECTED)
 
 
-def test_labels_without_a_label_are_refused() -> None:
-    with pytest.raises(JodiError, match="label"):
-        filter_corpus(written(IN, GOOD), labels=written(Path("marks.tsv"), GOOD), model=StandIn())
+@pytest.mark.parametrize(
+    ("marks", "message"),
+    [
+        (f"{GOOD}\t1\n", "needs a header"),
+        (f"src\ttgt\tlabel\n{GOOD}\t\n", "marks no pair"),
+        (f"src\ttgt\tlabel\n{GOOD}\t1\n{BAD}\tmaybe\n", "line 3: the label is 'maybe'"),
+    ],
+)
+def test_labels_that_cannot_be_obeyed_are_refused(marks: str, message: str) -> None:
+    with pytest.raises(JodiError, match=message):
+        filter_corpus(written(IN, GOOD), labels=written(Path("marks.tsv"), marks), model=StandIn())
+
+
+def test_labels_may_be_added_to_some_rows_of_a_scored_file() -> None:
+    marks = "src\ttgt\tscore\tkeep\treason\tLabel\r\n"
+    marks += f"{BAD}\t0.1\t0\tunrelated\t1.0\r\n{ALSO_GOOD}\t0.9\t1\t\t\r\n{GOOD}\t0.9\t1\t\t0\r\n"
+    labels = written(Path("marks.tsv"), marks)
+    filter_corpus(written(IN, lines(GOOD, BAD, ALSO_GOOD)), output=OUT, labels=labels, model=StandIn())
+    assert text_of(OUT) == lines(BAD, ALSO_GOOD)
+
+
+def test_stored_scores_of_undeclared_languages_do_not_compete() -> None:
+    rows = [f"{GOOD}\t0.9000\t1\t", f"{TAMIL}\t0.8000\t1\t", "The tea is hot.\tचाय गर्म है।\t0.7000\t1\t"]
+    filter_corpus(written(IN, SCORED_HEADER + lines(*rows)), output=OUT, best_translation=True)
+    assert text_of(OUT) == SCORED_HEADER + lines(*rows[:2])
+
+
+@pytest.mark.parametrize(
+    ("name", "layout"),
+    [
+        ("in.tsv", "id\tsrc\ttgt\r\n&amp;\t{}\tचाय\r\n2\t Milk \tदूध\r\n"),
+        (
+            "in.jsonl",
+            '{{"id": "&amp;", "src": "{}", "tgt": "चाय"}}\n{{"id":"2","src":" Milk ","tgt":"दूध"}}\n',
+        ),
+    ],
+)
+def test_repair_mends_the_sentences_and_nothing_else(name: str, layout: str) -> None:
+    source, output = written(Path(name), layout.format("It&#39;s tea")), Path(f"out{name[2:]}")
+    filter_corpus(source, output=output, model=StandIn())
+    assert text_of(output) == text_of(source)
+    filter_corpus(source, output=output, repair=True, model=(scorer := StandIn()))
+    assert text_of(output) == layout.format("It's tea")
+    assert scorer.scored[0] == ("It's tea", "चाय")
 
 
 def test_the_best_translation_is_chosen_within_a_language() -> None:
@@ -125,7 +174,7 @@ def test_only_duplicates_need_to_match_exactly() -> None:
     written(IN, lines("Group O+\tसमूह O+", "Group O-\tसमूह O-", "It&apos;s hot.\tगरम है।", "It's hot.\tगरम है।"))
     assert filter_corpus(IN, output=OUT, model=StandIn()).reasons == {"duplicate": 1}
     assert filter_corpus(IN, output=OUT, allow="duplicate", model=StandIn()).kept == 4
-    for sentence, matches in (("group o", 2), ("Nothing like it", 0)):
+    for sentence, matches in (("group o", 2), ("It's hot", 2), ("It&#39;s hot", 2), ("Nothing like it", 0)):
         summary = filter_corpus(IN, output=OUT, exclude=written(Path("test.en"), sentence), model=StandIn())
         assert summary.excluded == matches
         assert f"--exclude matched {matches} of the rows" in str(summary)

@@ -68,7 +68,7 @@ def test_kills_and_damage_at_random_points_change_no_byte(seed: int) -> None:
     chance = random.Random(seed)
     written(IN, numbered(30) + "broken\n" + numbered(70))
     settings = chance.choice([{}, {"keep_top": 20}, {"best_translation": True}])
-    name = chance.choice(["out.tsv", "out.jsonl", "out.csv.gz", "out.parquet"])
+    name = chance.choice(["out.tsv", "out.jsonl.xz", "out.tsv.zst", "out.csv.gz", "out.parquet"])
 
     def job(folder: Path) -> None:
         files = {"output": folder / name, "rejected": folder / "rest.tsv", "record": folder / "job.json"}

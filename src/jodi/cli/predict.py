@@ -12,6 +12,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from jodi.prediction.predict import predict
+    from jodi.jobs.predict import predict
 
     predict(**vars(args))

@@ -1,4 +1,7 @@
-"""`jodi score` and `jodi filter` as Python calls. Each argument is the flag of the same name."""
+"""`jodi score` and `jodi filter` as Python calls. Each argument is the flag of the same name.
+
+Given rows in memory and no `output`, the summary's `data` has the result, as the same kind of object.
+"""
 
 from collections.abc import Sequence
 
@@ -6,14 +9,15 @@ from jodi.corpus.sources import FileName, listed, path_of, source_of
 from jodi.errors import JodiError
 from jodi.filtering.destinations import Destination, kept_rows, rejected_rows, scored_rows
 from jodi.filtering.job import run_request
-from jodi.filtering.request import Request, Scoring, Unjudged, allowed_reasons, read_options
+from jodi.filtering.request import Request, Scoring, Unjudged, allowed_reasons
 from jodi.filtering.selection import Top
 from jodi.filtering.summary import Summary
+from jodi.jobs.arguments import Input, output_paths, read_options
 from jodi.scoring.verdicts import Assessor
 
 
 def score_corpus(
-    source: FileName,
+    source: Input,
     source2: FileName | None = None,
     *,
     output: FileName | None = None,
@@ -35,12 +39,13 @@ def score_corpus(
     """Write every row with `score`, `keep` and `reason`. `model` may also be a `Scorer` that is loaded."""
     if threshold == 0:
         raise JodiError("--threshold 0 would keep even the broken rows, which score 0. Give a higher one.")
+    rows = source_of(source, source2)
     request = Request(
         "score",
-        source_of(source, source2),
+        rows,
         read_options(language, src_column, tgt_column),
         Scoring(model, checks, threshold, fast, allowed_reasons(allow)[0], unjudged),
-        [Destination([path_of(output)], scored_rows)],
+        [Destination(output_paths(output, rows), scored_rows)],
         repair=repair,
         report=None if report is None else path_of(report),
         record=None if record is None else path_of(record),
@@ -51,7 +56,7 @@ def score_corpus(
 
 
 def filter_corpus(
-    source: FileName,
+    source: Input,
     source2: FileName | None = None,
     *,
     output: FileName | Sequence[FileName] | None = None,
@@ -70,7 +75,7 @@ def filter_corpus(
     keep_duplicates: bool = False,
     best_translation: bool = False,
     exclude: FileName | Sequence[FileName] = (),
-    labels: FileName | None = None,
+    labels: Input | None = None,
     rescore: bool = False,
     report: FileName | None = None,
     record: FileName | None = None,
@@ -78,14 +83,15 @@ def filter_corpus(
     restart: bool = False,
 ) -> Summary:
     """Write the rows worth keeping, to one file or to one for each side."""
-    destinations = [Destination([path_of(name) for name in listed(output or "-")], kept_rows)]
+    rows = source_of(source, source2)
+    destinations = [Destination(output_paths(output, rows), kept_rows)]
     if rejected is not None:
-        destinations.append(Destination([path_of(rejected)], rejected_rows))
+        destinations.append(Destination(output_paths(rejected, rows), rejected_rows))
     allowed, allows_duplicates = allowed_reasons(allow)
     scoring = Scoring(model, checks, threshold, fast, allowed, unjudged)
     request = Request(
         "filter",
-        source_of(source, source2),
+        rows,
         read_options(language, src_column, tgt_column),
         scoring,
         destinations,

@@ -16,7 +16,10 @@ Cells = Callable[[Row, Assessment], Sequence[Any] | None]
 
 @dataclass(frozen=True)
 class Destination:
-    """`plan` gives the added columns, whose names depend on those that the corpus has taken."""
+    """`plan` gives the added columns, whose names depend on those that the corpus has taken.
+
+    With no `paths`, the rows stay in memory.
+    """
 
     paths: list[Path]
     plan: Callable[[Corpus], tuple[list[Added], Cells]]
@@ -46,12 +49,6 @@ def scored_rows(corpus: Corpus) -> tuple[list[Added], Cells]:
 
     score, keep, reason = SCORE_NAMES
     return _renamed([Added(score, "float64"), Added(keep, "int64"), Added(reason)], corpus), cells
-
-
-def labelled_rows(corpus: Corpus) -> tuple[list[Added], Cells]:
-    is_taken = "label" in (name.casefold() for name in corpus.layout.names)
-    columns = _renamed([Added("prediction" if is_taken else "label")], corpus)
-    return columns, lambda row, verdict: ["translation" if verdict.keep else "mismatch"]
 
 
 def _renamed(columns: list[Added], corpus: Corpus) -> list[Added]:

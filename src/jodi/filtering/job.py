@@ -7,9 +7,6 @@ from contextlib import ExitStack
 from fractions import Fraction
 
 from jodi.corpus.sources import paths_of, resolve
-from jodi.corpus.writers import writing
-from jodi.files import fingerprint_files
-from jodi.filtering.exclusions import excluded_sentences
 from jodi.filtering.judging import (
     MARKED_RIGHT,
     MARKED_WRONG,
@@ -24,11 +21,11 @@ from jodi.filtering.preview import Sample
 from jodi.filtering.record import render_record
 from jodi.filtering.request import Request
 from jodi.filtering.selection import Cutoff, Top
-from jodi.filtering.sifting import sifted
+from jodi.filtering.sifting import excluded_sentences, repaired, repaired_pairs, repairs_of, sifted
 from jodi.filtering.summary import Summary
 from jodi.filtering.tally import Tally
 from jodi.jobs.pool import WorkerPool
-from jodi.jobs.runner import Chunk, Job
+from jodi.jobs.runner import Chunk, Job, name_of
 
 logger = logging.getLogger(__name__)
 
@@ -53,16 +50,15 @@ class _Filtering:
         options = request.options
         test_sets = [part for source in request.exclude for part in resolve(source, options.language)]
         labels = [] if request.labels is None else resolve(request.labels, None)
-        self._test_sets = paths_of(test_sets)
         self._excluded = excluded_sentences(test_sets, options)
-        self._labels = Labels(labels) if labels else None
+        self._labels = None if request.labels is None else Labels(labels, name_of(request.labels))
         self._job = Job(
             stack,
             pool,
             request.source,
             options,
             request.outputs,
-            also_reads=self._test_sets + paths_of(labels),
+            also_reads=paths_of(test_sets + labels),
             # The best rows are known only once all have been seen.
             rereads=bool(request.top or request.best_translation) and not request.sample,
         )
@@ -87,13 +83,18 @@ class _Filtering:
     def _prepare_scorer(self) -> str:
         job = self._job
         self._pool.load()
-        sample = corpus_sample(job.counted("Reading", job.chunks()) if job.can_reread else [job.head])
-        return self._pool.prepare((sample, getattr(self._corpus, "text_names", ("src", "tgt"))))
+        sample = corpus_sample(
+            job.counted("Reading", job.chunks()) if self._corpus.can_reread else [job.head]
+        )
+        sample = repaired_pairs(sample) if self._request.repair else sample
+        return self._pool.prepare((sample, self._corpus.text_names))
 
     def _chunks(self) -> Iterator[Chunk]:
         chunks = self._job.chunks()
         if self._is_scored:
             chunks = map(with_stored_problems, chunks)
+        if self._request.repair:
+            chunks = repaired(chunks, self._pool.lookahead)
         return sifted(chunks, self._corpus, self._pool.lookahead, self._request.deduplicate, self._excluded)
 
     def _scoring_passes(self) -> Passes:
@@ -103,7 +104,7 @@ class _Filtering:
             request.scoring.threshold,
             request.repair,
             request.deduplicate,
-            fingerprint_files(self._test_sets),
+            sorted(self._excluded),
         )
         job.begin(self._fingerprint or "", settings, request.restart)
         activities = iter(["Scoring"])
@@ -117,7 +118,7 @@ class _Filtering:
     def _stored_passes(self) -> Passes:
         request, job = self._request, self._job
         threshold = None
-        if job.can_reread and (
+        if self._corpus.can_reread and (
             request.top or request.best_translation or request.scoring.threshold is not None
         ):
             chunks = map(with_stored_problems, job.counted("Reading", job.chunks()))
@@ -148,32 +149,33 @@ class _Filtering:
         self, judged: Iterable[Judged], cutoff: Cutoff | None, sample: Sample | None = None
     ) -> Summary:
         request, tally = self._request, Tally(self._corpus)
-        streams = iter(self._job.streams)
         with ExitStack() as stack:
             writers = []
             for destination in [] if sample else request.destinations:
                 added, cells_of = destination.plan(self._corpus)
-                taken = [next(streams) for _ in destination.paths]
-                writer = stack.enter_context(writing(destination.paths, taken, self._corpus.layout, added))
-                writers.append((writer, cells_of))
+                writers.append((stack.enter_context(self._job.writer(destination.paths, added)), cells_of))
             for chunk in judged:
                 tally.add(chunk)
                 for writer, cells_of in writers:
                     for row, assessment in chunk:
                         if (cells := cells_of(row, assessment)) is not None:
-                            writer.write(row.record, cells)
+                            repairs = request.repair and repairs_of(row)
+                            writer.write(writer.mended(row.record, repairs) if repairs else row.record, cells)
                 # Whatever follows in a pipeline should not wait for a buffer to fill.
                 sys.stdout.flush()
         summary = self._completed(tally.summary, cutoff, sample)
         if request.report:
             from jodi.filtering.page import render_page
 
-            next(streams).write(render_page(summary, self._job.name))
+            self._job.streams[request.report].write(render_page(summary, self._job.name))
         if request.record:
-            next(streams).write(render_record(request, summary, self._job.name, self._fingerprint))
+            self._job.streams[request.record].write(
+                render_record(request, summary, self._job.name, self._fingerprint)
+            )
         return summary
 
     def _completed(self, summary: Summary, cutoff: Cutoff | None, sample: Sample | None) -> Summary:
+        summary.data = self._job.collected
         if cutoff or not self._is_scored:
             summary.threshold = cutoff.score if cutoff else self._pool.model.scorer.threshold
         if self._request.exclude:

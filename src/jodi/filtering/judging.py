@@ -38,7 +38,7 @@ class ScoringModel:
 
 
 def examples_of(chunk: Sequence[Row]) -> list[TextPair]:
-    return [TextPair(row.src, row.tgt, getattr(row, "language", "")) for row in chunk if not row.problem]
+    return [TextPair(row.src, row.tgt, row.language) for row in chunk if not row.problem]
 
 
 def merged(chunk: Sequence[Row], answers: Iterable[Sequence[Any]]) -> Judged:
@@ -48,7 +48,7 @@ def merged(chunk: Sequence[Row], answers: Iterable[Sequence[Any]]) -> Judged:
 
 
 def unscored(row: Row) -> Assessment:
-    return Assessment(0.0, False, row.problem, getattr(row, "language", ""))
+    return Assessment(0.0, False, row.problem, row.language)
 
 
 def has_score(row: Row, assessment: Assessment) -> bool:

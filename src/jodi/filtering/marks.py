@@ -1,32 +1,49 @@
 """A person's decisions: marks in a file of labels, and edits of the `keep` column that `score` wrote."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import accumulate
-from pathlib import Path
 
 from jodi.corpus.columns import ReadOptions
-from jodi.corpus.corpus import Row
-from jodi.corpus.pairs import read_pairs
-from jodi.corpus.sources import Part, paths_of
+from jodi.corpus.corpus import Corpus, Row
+from jodi.corpus.pairs import PAIR_TEXTS
+from jodi.corpus.schema import Field, Kind
+from jodi.corpus.sources import Part
+from jodi.corpus.verdicts import flag_of
 from jodi.errors import JodiError
 from jodi.filtering.judging import MARKED_RIGHT, MARKED_WRONG, Judged, is_settled, unscored
 from jodi.scoring.verdicts import SCORE_STEPS, Assessment
 from jodi.text.keys import duplicate_hash
 
 _EDITED = "keep was edited"
+# The label is read as a note, since it is blank in the rows that nobody has reviewed.
+_MARKED_PAIRS = replace(
+    PAIR_TEXTS, fields=(*PAIR_TEXTS.fields, Field("label", Kind.NOTE, ("labels",), required=False))
+)
 
 
 class Labels:
     """Marks by the text of both sentences, in either order. A later mark replaces an earlier one."""
 
-    def __init__(self, parts: Sequence[Part]) -> None:
-        self._name = ", ".join(Path(path).name for path in paths_of(parts))
-        pairs = read_pairs(parts, ReadOptions(), Counter())
-        self._marks = {_key(pair.src, pair.tgt): bool(pair.label) for pair in pairs if pair.label is not None}
+    def __init__(self, parts: Sequence[Part], name: str) -> None:
+        self._name = name
+        self._marks: dict[frozenset[int], bool] = {}
+        corpus = Corpus(parts, ReadOptions(), _MARKED_PAIRS)
+        for row in corpus.rows():
+            if row.problem and not row.problem.startswith(("empty", "header")):
+                raise JodiError(
+                    f"{name}, {corpus.place(row.part, row.record.line)}: {row.problem}. Mend the row."
+                )
+            if label := row.values.get("label"):
+                if (mark := flag_of(label)) is None:
+                    place = corpus.place(row.part, row.record.line)
+                    raise JodiError(
+                        f"{name}, {place}: the label is {label[:40]!r}, not 1 (keep) or 0 (reject)."
+                    )
+                self._marks[_key(row.src, row.tgt)] = bool(mark)
         if not self._marks:
             raise JodiError(
-                f"{self._name} marks no pair. It needs the two sentences and a column `label` with 1 or 0."
+                f"{self._name} marks no pair. It needs a header, the two sentences, and a column `label` with 1 or 0."
             )
 
     def applied(self, chunk: Judged) -> Judged:
@@ -60,13 +77,13 @@ def stored_threshold(judged: Iterable[Judged]) -> float:
 
 def _problem(row: Row) -> str:
     # The added cells have changed what a broken row looks like. `score` saw it as it was.
-    reason = row.stored[2] if row.stored else ""
+    reason = row.stored.reason if row.stored else ""
     return reason or row.problem or "malformed: no score from 0 to 1 with a keep of 1 or 0"
 
 
 def _stored(row: Row, threshold: float | None) -> Assessment:
     assert row.stored
-    assessment = Assessment(*row.stored, getattr(row, "language", ""))
+    assessment = Assessment(*row.stored, row.language)
     if is_settled(row, assessment):
         return assessment
     is_unexplained = not assessment.keep and not assessment.reason

@@ -9,11 +9,9 @@ from typing import Literal
 
 from jodi.corpus.columns import ReadOptions
 from jodi.corpus.sources import FileName, Source
-from jodi.corpus.writers import check_formats
 from jodi.errors import JodiError
 from jodi.filtering.destinations import Destination
 from jodi.filtering.selection import Top
-from jodi.languages import find_language
 from jodi.scoring.verdicts import Assessor
 
 Unjudged = Literal["error", "keep", "reject"]
@@ -104,10 +102,6 @@ class Request:
     def __post_init__(self) -> None:
         if self.sample is not None and self.sample < 1:
             raise JodiError(f"--sample is a number of rows, such as 500, not {self.sample}.")
-        for name in filter(str.strip, (self.options.language or "").split(",")):
-            find_language(name.strip())
-        for destination in self.destinations:
-            check_formats(destination.paths)
 
     @property
     def outputs(self) -> list[Path]:
@@ -128,10 +122,3 @@ def allowed_reasons(allow: str | Sequence[str]) -> tuple[tuple[str, ...], bool]:
             raise JodiError(f"--allow knows no reason {reason!r}. Did you mean {DUPLICATE}?")
     for_scorer = tuple(reason for reason in reasons if reason.casefold() != DUPLICATE)
     return for_scorer, len(for_scorer) < len(reasons)
-
-
-def read_options(
-    language: str | Sequence[str] | None, src_column: str | int | None, tgt_column: str | int | None
-) -> ReadOptions:
-    src, tgt = (None if column is None else str(column) for column in (src_column, tgt_column))
-    return ReadOptions(language if isinstance(language, str | None) else ",".join(language), src, tgt)

@@ -11,7 +11,9 @@ from jodi.corpus.corpus import Corpus, Row
 from jodi.corpus.schema import name_hash
 from jodi.filtering.judging import SECOND_BEST, Judged, has_score, is_settled
 from jodi.filtering.sifting import place_named, place_number
+from jodi.languages import ENGLISH
 from jodi.scoring.verdicts import Assessment
+from jodi.text.identify import detect_language
 from jodi.text.keys import duplicate_hash
 
 # Above every score, so that a row which a person chose wins.
@@ -32,7 +34,7 @@ class Rivals:
         for row, assessment in chain.from_iterable(judged):
             can_lose = self._can_lose(row, assessment)
             if can_lose or (assessment.keep and has_score(row, assessment)):
-                language = name_hash(assessment.language)
+                language = name_hash(assessment.language or _detected_language(row))
                 places.append(place_number(row))
                 keys.extend((duplicate_hash(row.src) ^ language, duplicate_hash(row.tgt) ^ language))
                 scores.append(assessment.score if can_lose else _CHOSEN)
@@ -52,6 +54,12 @@ class Rivals:
 
     def _can_lose(self, row: Row, assessment: Assessment) -> bool:
         return (assessment.keep or not self._only_kept) and not is_settled(row, assessment)
+
+
+def _detected_language(row: Row) -> str:
+    """Stored scores come without one, unless the file declares it."""
+    found = (detect_language([text]) for text in (row.src, row.tgt) if not text.isascii())
+    return next((language.code for language in found if language and language != ENGLISH), "")
 
 
 def _winners(keys: NDArray[np.uint64], scores: NDArray[np.float32]) -> NDArray[np.int64]:

@@ -1,16 +1,20 @@
-"""Reject the rows that need no model: duplicates and test sentences."""
+"""What happens to rows before the model: mending their text, and rejecting duplicates and test sentences."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
+from jodi.corpus.columns import ReadOptions
 from jodi.corpus.corpus import Corpus, Row
 from jodi.corpus.schema import name_hash
+from jodi.corpus.sources import Part
+from jodi.filtering.exclusions import held_out_sentences
 from jodi.filtering.judging import examples_of
 from jodi.filtering.seen import FirstPlaces
 from jodi.jobs.lookahead import Lookahead
 from jodi.jobs.runner import Chunk
 from jodi.scoring.verdicts import TextPair
 from jodi.text.keys import duplicate_hash, sentence_hash
+from jodi.text.visible import repair
 
 _LINES_IN_PART = 1 << 40
 
@@ -22,7 +26,6 @@ def sifted(
     deduplicate: bool,
     excluded: Mapping[int, str],
 ) -> Iterator[Chunk]:
-    """`excluded` has the hash of each test sentence, with the name of its file."""
     if not deduplicate and not excluded:
         yield from chunks
         return
@@ -40,9 +43,33 @@ def sifted(
         for position, keys in zip(positions, sentence_keys, strict=False):
             if keys[0] in excluded or keys[1] in excluded:
                 side = int(keys[0] not in excluded)
-                problem = f"excluded: {('src', 'tgt')[side]} is in {excluded[keys[side]]}"
+                problem = f"excluded: {corpus.text_names[side]} is in {excluded[keys[side]]}"
                 chunk[position] = chunk[position]._replace(problem=problem)
         yield chunk
+
+
+def excluded_sentences(parts: Sequence[Part], options: ReadOptions) -> dict[int, str]:
+    """The hash of each sentence of the test sets, with the name of its file."""
+    return {_loose_hash(text): name for name, text in held_out_sentences(parts, options)}
+
+
+def repaired(chunks: Iterable[Chunk], lookahead: Lookahead) -> Iterator[Chunk]:
+    """With `src` and `tgt` mended. The records stay as they were read, until `repairs_of` is applied to them."""
+    for chunk, pairs in lookahead.map(repaired_pairs, chunks, examples_of):
+        remaining = iter(pairs)
+        for position, row in enumerate(chunk):
+            if not row.problem and (pair := next(remaining))[:2] != (row.src, row.tgt):
+                chunk[position] = row._replace(src=pair.src, tgt=pair.tgt)
+        yield chunk
+
+
+def repaired_pairs(pairs: Sequence[TextPair]) -> list[TextPair]:
+    return [TextPair(repair(src), repair(tgt), language) for src, tgt, language in pairs]
+
+
+def repairs_of(row: Row) -> dict[str, str]:
+    """Each text that `repaired` changed, with what it became."""
+    return {text: repair(text) for text in row.values.values() if text not in (row.src, row.tgt)}
 
 
 def place_number(row: Row) -> int:
@@ -60,4 +87,8 @@ def _keys(strict: bool, loose: bool, pairs: Sequence[TextPair]) -> tuple[list[in
         (duplicate_hash(src) * 3 + duplicate_hash(tgt) + name_hash(language)) % (1 << 64)
         for src, tgt, language in (pairs if strict else ())
     ]
-    return pair_keys, [(sentence_hash(src), sentence_hash(tgt)) for src, tgt, _ in (pairs if loose else ())]
+    return pair_keys, [(_loose_hash(src), _loose_hash(tgt)) for src, tgt, _ in (pairs if loose else ())]
+
+
+def _loose_hash(text: str) -> int:
+    return sentence_hash(repair(text))

@@ -5,7 +5,7 @@ import shutil
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, nullcontext, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import asdict
 from itertools import chain
 from pathlib import Path
@@ -15,8 +15,13 @@ from typing import Any
 from jodi.corpus.columns import ReadOptions
 from jodi.corpus.corpus import Corpus, Row
 from jodi.corpus.formats import STANDARD_INPUT
+from jodi.corpus.layout import Added
 from jodi.corpus.outputs import STANDARD_OUTPUT, check_outputs, is_stream, open_outputs, unfinished_folder
-from jodi.corpus.sources import Part, Source, paths_of, resolve
+from jodi.corpus.pairs import PAIR_TEXTS
+from jodi.corpus.parts import File
+from jodi.corpus.schema import Schema
+from jodi.corpus.sources import AlignedFiles, InMemory, Part, Source, can_be_read_twice, paths_of, resolve
+from jodi.corpus.writers import Collector, Writer, collecting, writing
 from jodi.errors import JodiError
 from jodi.files import BusyError, fingerprint, fingerprint_code, fingerprint_files
 from jodi.jobs.journal import Journal, open_journal
@@ -38,7 +43,8 @@ class Job:
     """Whatever can be wrong with the files is found on creation, before a model is loaded.
 
     `streams` has one for each output. The files take their names when `stack` closes without an error.
-    `also_reads` are further files that no output may replace. With `rereads`, a pipe is first copied to disk.
+    `also_reads` are further files that no output may replace. With `rereads`, an input that can be read only once
+    is copied first. `head` has the first rows that a model could take.
     """
 
     def __init__(
@@ -49,11 +55,12 @@ class Job:
         options: ReadOptions,
         outputs: Sequence[Path],
         *,
+        schema: Schema[Any] = PAIR_TEXTS,
         also_reads: Sequence[Path] = (),
         rereads: bool = False,
     ) -> None:
         self._stack, self._pool, self._options = stack, pool, options
-        parts = resolve(source, options.language)
+        parts = resolve(source, options.language, schema)
         check_outputs(outputs, [*paths_of(parts), *also_reads])
         if parts == [STANDARD_INPUT] and sys.stdin.isatty():
             raise JodiError("No input was given. Name a file, or pipe rows in.")
@@ -61,18 +68,18 @@ class Job:
         # The journal is opened first, so that it is removed only after the outputs are in place.
         first_file = next((path for path in outputs if not is_stream(path)), None)
         self._journal = self._open_journal(first_file) if first_file else None
-        self.streams = stack.enter_context(open_outputs(outputs))
+        self.streams = dict(zip(outputs, stack.enter_context(open_outputs(outputs)), strict=True))
         if rereads:
-            parts = [self._on_disk(part) for part in parts]
-        self._inputs = paths_of(parts)
-        self.can_reread = all(map(_is_on_disk, self._inputs))
-        self.corpus = Corpus(parts, options)
+            parts = [self._rereadable(part) for part in parts]
+        self.corpus = Corpus(parts, options, schema)
+        self._files = paths_of(parts) if self.corpus.can_reread else []
         self._total = self.corpus.estimate_rows()
         self._first_pass: Iterator[Chunk] | None = None
-        self.head = self._read_head()
+        self._collector: Collector | None = None
+        self.head = self._read_head(schema.noun)
 
     def chunks(self) -> Iterator[Chunk]:
-        """The input from its top. Only where `can_reread` may this be called again."""
+        """The input from its top. Only if the corpus `can_reread` may this be called again."""
         chunks, self._first_pass = self._first_pass or chunked(self.corpus.rows()), None
         return chunks
 
@@ -89,12 +96,12 @@ class Job:
     def begin(self, model: str, settings: Any, restart: bool) -> None:
         """Take up the progress of an earlier job with this input, `model` fingerprint and settings."""
         identity = {
-            "input": fingerprint_files(self._inputs) if self.can_reread else "",
+            "input": fingerprint_files(self._files),
             "model": model,
             "settings": fingerprint(asdict(self._options), settings),
             "version of Jodi": fingerprint_code(),
         }
-        if self._journal is None and self.can_reread:
+        if self._journal is None and self._files:
             with suppress(BusyError):
                 self._journal = self._open_journal(STANDARD_OUTPUT, fingerprint(identity))
         if self._journal is None:
@@ -126,8 +133,23 @@ class Job:
                 journal.record(examples, answers)
             yield chunk, recalled or answers
 
-    def _read_head(self) -> list[Row]:
-        """The first rows that a model could take. They stay in the first pass."""
+    @contextmanager
+    def writer(self, paths: Sequence[Path], added: Sequence[Added]) -> Iterator[Writer]:
+        """For some of the outputs. With no paths, the rows are `collected`."""
+        if paths:
+            with writing(paths, [self.streams[path] for path in paths], self.corpus.layout, added) as writer:
+                yield writer
+        else:
+            with collecting(self.corpus.layout, added) as self._collector:
+                yield self._collector
+
+    @property
+    def collected(self) -> Any:
+        """The rows that were written to no file, as the kind of object that the input is."""
+        return self._collector.data if self._collector else None
+
+    def _read_head(self, noun: str) -> list[Row]:
+        """The rows that this reads stay in the first pass."""
         chunks, read = chunked(self.corpus.rows()), deque[Chunk]()
         usable: list[Row] = []
         for chunk in chunks:
@@ -141,7 +163,7 @@ class Job:
             first = read[0][0]
             extent = f"the first {sum(map(len, read)):,} rows" if len(read) == _HEAD_CHUNKS else "any row"
             raise JodiError(
-                f"Found no sentence pair in {extent} of {self.name} "
+                f"Found no {noun} in {extent} of {self.name} "
                 f"({self.corpus.place(first.part, first.record.line)}: {first.problem}), so nothing was written.\n"
                 "Check its format, and --src-column and --tgt-column."
             )
@@ -151,8 +173,21 @@ class Job:
     def _open_journal(self, output: Path, identity: str = "") -> Journal:
         return self._stack.enter_context(open_journal(unfinished_folder(output, identity), output))
 
-    def _on_disk(self, part: Part) -> Part:
-        if not isinstance(part, Path) or _is_on_disk(part):
+    def _rereadable(self, part: Part) -> Part:
+        if can_be_read_twice(part):
+            return part
+        if isinstance(part, InMemory):
+            # Only a streaming dataset cannot be read twice, so `datasets` is already imported.
+            from datasets import Dataset
+
+            folder = str(self._temporary_folder())
+            return InMemory(Dataset.from_generator(part.data.__iter__, part.data.features, folder))
+        if isinstance(part, AlignedFiles):
+            return AlignedFiles(self._on_disk(part.src), self._on_disk(part.tgt))
+        return self._on_disk(part) if isinstance(part, Path) else part
+
+    def _on_disk(self, part: File) -> File:
+        if can_be_read_twice(part):
             return part
         is_standard = part == STANDARD_INPUT
         copy = self._temporary_folder() / ("standard input" if is_standard else part.name)
@@ -179,12 +214,8 @@ def chunked(rows: Iterable[Row]) -> Iterator[Chunk]:
         yield chunk
 
 
-def _is_on_disk(path: Path) -> bool:
-    return path != STANDARD_INPUT and path.is_file()
-
-
 def name_of(source: Source) -> str:
     """Without its folders, since a report may be passed around."""
-    if isinstance(source, str | Path):
-        return Path(source).absolute().name
-    return f"{source.src.name} and {source.tgt.name}"
+    if isinstance(source, AlignedFiles):
+        return f"{source.src.name} and {source.tgt.name}"
+    return str(source) if isinstance(source, InMemory) else Path(str(source)).absolute().name

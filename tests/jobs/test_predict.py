@@ -1,19 +1,33 @@
 import io
 import json
 
+import pandas
 import pytest
 
 import jodi
 from jodi.cli.main import main
 from jodi.runs.run import load_model
+from support import sample_pairs
 from task_support import ENGLISH, HINDI
+
+ROWS = {
+    "pairs": "The tea number {0} is hot.\tचाय {0} गरम है।\n",
+    "tagging": "movie {0} accha hai\n",
+    "classification": "good {0} hai yaar\n",
+    "translation": "movie {0} accha hai\n",
+}
 
 
 @pytest.fixture
-def predicted(task_runs, tmp_path):
+def runs(task_runs, tiny_run):
+    return task_runs | {"pairs": tiny_run}
+
+
+@pytest.fixture
+def predicted(runs, tmp_path):
     def predicted(task, text, name="in.txt", output="out.txt", **options):
         (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-        jodi.predict(task_runs[task], tmp_path / name, output=tmp_path / output, **options)
+        jodi.predict(runs[task], tmp_path / name, output=tmp_path / output, **options)
         return (tmp_path / output).read_bytes().decode("utf-8", "surrogateescape")
 
     return predicted
@@ -36,7 +50,6 @@ def predicted(task_runs, tmp_path):
         ("in.txt", "kal hai\nmovie hai\nphir hai\n", "kal hai\thi hi\nmovie hai\ten hi\nphir hai\thi hi\n"),
         ("in.tsv", "id\ttokens\n7\tmovie hai\n", "id\ttokens\ttags\n7\tmovie hai\ten hi\n"),
         ("in.csv", "sent_id,word\n1,movie\n2,hai\n", "sent_id,word,tags\n1,movie,en\n2,hai,hi\n"),
-        ("in.txt", "", ""),
     ],
 )
 def test_tags_are_added_to_the_input_as_it_is(predicted, name, text, expected):
@@ -131,3 +144,77 @@ def test_standard_input_goes_to_standard_output(task_runs, monkeypatch, capfd):
 def test_the_input_is_never_overwritten(predicted):
     with pytest.raises(jodi.JodiError, match="also an input"):
         predicted("tagging", "movie hai\n", output="in.txt")
+
+
+@pytest.fixture
+def _decisive_pair_model(tiny_run, monkeypatch):
+    """Its probabilities differ only beyond the four decimals that a score has."""
+
+    def predict(_, pairs):
+        return [0.5 if "bad" in pair[0] + pair[1] else 0.500001 for pair in pairs]
+
+    monkeypatch.setattr(type(load_model(tiny_run).predictor), "predict", predict)
+
+
+@pytest.mark.usefixtures("_decisive_pair_model")
+def test_a_pair_model_s_label_is_the_last_column(predicted, caplog):
+    good, bad = "The tea is hot.\tचाय गरम है।", "A bad row.\tबारिश हो रही है।"
+    found = predicted("pairs", f"src\ttgt\r\n{good}\r\nbroken\r\n{bad}", "in.tsv", "out.tsv")
+    assert found == f"src\ttgt\tlabel\r\n{good}\ttranslation\r\nbroken\tmismatch\r\n{bad}\tmismatch"
+    assert "line 3" in caplog.text
+    found = predicted("pairs", "src,tgt,label\nहाँ जी,Yes sir,0\n", "in.csv", "out.csv")
+    assert found == "src,tgt,label,prediction\nहाँ जी,Yes sir,0,translation\n"
+
+
+def test_a_pair_model_labels_two_files(tiny_run, tmp_path):
+    pairs = [pair[:2] for pair in sample_pairs()[:5]]
+    for side, name in enumerate(("a.en", "a.hi")):
+        (tmp_path / name).write_text("\n".join(pair[side] for pair in pairs), encoding="utf-8")
+    assert jodi.predict(tiny_run, tmp_path / "a.en", tmp_path / "a.hi", output=tmp_path / "out.tsv") == 5
+    chances = load_model(tiny_run).predictor.predict(pairs)
+    lines = (tmp_path / "out.tsv").read_text(encoding="utf-8").splitlines()
+    assert [line.split("\t")[2] for line in lines] == [
+        "translation" if p > 0.5 else "mismatch" for p in chances
+    ]
+
+
+@pytest.mark.parametrize("task", ROWS)
+def test_a_killed_job_resumes(predicted, runs, task, tmp_path, monkeypatch):
+    monkeypatch.setattr("jodi.jobs.runner.CHUNK_ROWS", 3)
+    text = "".join(map(ROWS[task].format, range(8)))
+    whole = predicted(task, text, output="whole.txt")
+    predictor = type(load_model(runs[task]).predictor)
+    predict, asked = predictor.predict, []
+
+    def mortal(self, examples):
+        asked.append(len(examples))
+        if len(asked) == 3:
+            raise KeyboardInterrupt
+        return predict(self, examples)
+
+    monkeypatch.setattr(predictor, "predict", mortal)
+    with pytest.raises(KeyboardInterrupt):
+        predicted(task, text)
+    assert not (tmp_path / "out.txt").exists()
+    with monkeypatch.context() as patch, pytest.raises(jodi.JodiError, match="its model changed"):
+        patch.setenv(
+            "JODI_PRECISION", "bf16" if load_model(runs[task]).predictor.precision == "fp32" else "fp32"
+        )
+        predicted(task, text)
+    assert (predicted(task, text), asked) == (whole, [3, 3, 2, 2])
+    assert not list(tmp_path.glob(".*"))
+
+
+@pytest.mark.parametrize("text", ["", "\n \n", b"ch\xe9\n"])
+def test_an_input_with_no_text_leaves_an_older_output_alone(predicted, tmp_path, text):
+    (tmp_path / "out.txt").write_text("older")
+    with pytest.raises(jodi.JodiError):
+        predicted("classification", text)
+    assert (tmp_path / "out.txt").read_text() == "older"
+
+
+def test_rows_in_memory_come_back_as_they_came(task_runs):
+    frame = pandas.DataFrame({"id": [1, 2, 3], "text": ["good hai", None, "bad hai"]}, index=list("xyz"))
+    found = jodi.predict(task_runs["classification"], frame)
+    pandas.testing.assert_frame_equal(found, frame.assign(label=["positive", "", "negative"]))
+    assert jodi.predict(task_runs["tagging"], ["movie hai", "kal"]) == [("movie hai", "en hi"), ("kal", "hi")]

@@ -1,1 +1,0 @@
-"""`jodi predict`: every input row, with a run's answer."""
