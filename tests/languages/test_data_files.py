@@ -52,6 +52,7 @@ def test_each_entry_is_one_word_in_a_script_of_the_language(language):
         word = form.removeprefix("?").removesuffix("*")
         assert [found.text for found in split_words(word)] == [word]
         assert script_counts(word).keys() <= set(language.scripts), word
+        assert len(fold(word)) > 1 or not form.endswith("*"), form
 
 
 @each_language

@@ -36,6 +36,8 @@ def test_folding_keeps_vowel_signs() -> None:
     [
         ("Sharma", "शर्मा"), ("Washington", "वॉशिंगटन"), ("Philip", "फ़िलिप"), ("BBC", "बीबीसी"),
         ("Westminster", "वेस्ट मिंस्टर"), ("New York", "न्यूयॉर्क"), ("London", "لندن"), ("Kolkata", "কলকাতা"),
+        ("Brigade", "பிரிகேட்"), ("August", "ഓഗസ്റ്റ്"), ("Pakistan", "پاڪستان"), ("London", "لٔنٛدَن"),
+        ("Manipur", "ꯃꯅꯤꯄꯨꯔ"), ("Dumka", "ᱫᱩᱢᱠᱟ"),
     ],
 )  # fmt: skip
 def test_names_match_across_scripts(english: str, indic: str) -> None:

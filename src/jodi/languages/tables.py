@@ -59,9 +59,7 @@ class Numbers(_Table):
     shifts: dict[float, Words] = field(default_factory=dict)
     collective: dict[str, float] = field(default_factory=dict)
     endings: Words = ()
-    range_words: Words = ()
     also_verbs: Words = ()
-    oclock: Words = ()
 
     @staticmethod
     def _read(key: str, value: Any) -> Any:

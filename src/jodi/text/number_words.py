@@ -39,14 +39,15 @@ def number_word(folded: str, language: str) -> NumberWord | None:
     table, endings = _tables(ENGLISH.code if folded.isascii() else language)
     if found := table.find(folded):
         return found.key
-    for ending in endings:  # of ordinals, collectives and cases: पांचवीं, चारों, दुईवटा
+    # The endings of ordinals, collectives and cases: पांचवीं, चारों, दुईवटा.
+    for ending in endings if folded.endswith(endings) else ():
         if folded.endswith(ending) and (found := table.find(folded.removesuffix(ending))):
             return NumberWord(found.key.value, "loose")
     return None
 
 
 @cache
-def _tables(language: str) -> tuple[FormTable[NumberWord], list[str]]:
+def _tables(language: str) -> tuple[FormTable[NumberWord], tuple[str, ...]]:
     numbers = find_language(language).numbers
     roles: dict[Role, dict[float, tuple[str, ...]]] = {
         "scale": numbers.scales,
@@ -57,4 +58,4 @@ def _tables(language: str) -> tuple[FormTable[NumberWord], list[str]]:
     forms = {
         NumberWord(value, role): words for role, table in roles.items() for value, words in table.items()
     }
-    return FormTable(forms), [fold(ending) for ending in numbers.endings]
+    return FormTable(forms), tuple(map(fold, numbers.endings))

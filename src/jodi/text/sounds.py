@@ -11,7 +11,7 @@ from rapidfuzz.distance import Indel
 from rapidfuzz.process import cdist
 
 from jodi.text.memo import remembered
-from jodi.text.transliteration import SCRIPT_BLOCKS, rough_latin
+from jodi.text.transliteration import rough_latin
 from jodi.text.words import Word, fold, is_latin
 
 _ALPHABET = "e bi si di i ef ji ech ai je ke el em en o pi kyu ar es ti yu vi dablyu eks vai jed"
@@ -61,6 +61,9 @@ _SHARED_SPELLING = _rules(
 )
 _SKELETON = _rules((r"^[aeiou]+", "A"), (r"[aeiou]", ""), (r"([a-z])\1+", r"\1"))
 _CONFUSED_CONSONANTS = str.maketrans("cgf", "kjp")
+# Tamil writes a voiced consonant with the letter of the unvoiced one.
+_TAMIL = re.compile("[\u0b80-\u0bff]")
+_UNVOICED = str.maketrans("bdg", "ptk")
 
 
 class Sound(NamedTuple):
@@ -68,11 +71,6 @@ class Sound(NamedTuple):
 
     spelling: str
     skeleton: str
-
-
-def has_sounds(script: str) -> bool:
-    """Tell whether words of this script can be compared with English ones by sound."""
-    return script in SCRIPT_BLOCKS or script == "Arabic"
 
 
 @remembered
@@ -103,7 +101,10 @@ def sound_similarity(english: Sequence[Word], other: Sequence[Word]) -> NDArray[
     rows = [sound_of(word.text) for word in english]
     columns = [sound_of(word.text) for word in other]
     acronyms = [index for index, word in enumerate(english) if word.text[0] < "a" and _is_acronym(word.text)]
-    similarity = _similarity(rows + [_letter_sounds(english[index].folded) for index in acronyms], columns)
+    spelled = [_letter_sounds(english[index].folded) for index in acronyms]
+    if any(_TAMIL.match(word.text) for word in other):
+        rows, spelled = ([_unvoiced(sound.spelling) for sound in sounds] for sounds in (rows, spelled))
+    similarity = _similarity(rows + spelled, columns)
     for spelled_out, index in enumerate(acronyms, len(rows)):
         np.maximum(similarity[index], similarity[spelled_out], out=similarity[index])
     similarity = similarity[: len(rows)]
@@ -140,6 +141,11 @@ def _is_acronym(word: str) -> bool:
 @remembered
 def _letter_sounds(acronym: str) -> Sound:
     return _sound("".join(_LETTER_NAMES.get(letter, letter) for letter in acronym))
+
+
+@remembered
+def _unvoiced(spelling: str) -> Sound:
+    return _sound(spelling.translate(_UNVOICED))
 
 
 def _sound(latin: str) -> Sound:

@@ -32,7 +32,7 @@ def _rules(*rules: tuple[str, str]) -> list[tuple[regex.Pattern[str], str]]:
 
 _TO_DEVANAGARI = {
     block + offset: chr(0x0900 + offset) for block in SCRIPT_BLOCKS.values() for offset in range(0x70)
-} | str.maketrans(_table("ੰ=ं ੱ= ৎ=त् ৰ=र ৱ=व ୱ=व ൺ=ण् ൻ=न् ർ=र् ൽ=ल् ൾ=ळ् ൿ=क्"))
+} | str.maketrans(_table("ੰ=ं ੱ= \u0a5c=ड \u0b5f=य ৎ=त् ৰ=र ৱ=व ୱ=व ൺ=ण् ൻ=न् ർ=र् ൽ=ल् ൾ=ळ् ൿ=क्"))
 
 _CONSONANTS = _table(
     "क=k ख=kh ग=g घ=gh ङ=n च=ch छ=ch ज=j झ=jh ञ=n ट=t ठ=th ड=d ढ=dh ण=n त=t थ=th द=d ध=dh न=n ऩ=n "
@@ -43,9 +43,14 @@ _OTHER_LETTERS = _table(
     "अ=a आ=a इ=i ई=i उ=u ऊ=u ऋ=ri ऍ=e ॲ=e ऎ=e ए=e ऐ=e ऑ=o ऒ=o ओ=o औ=o ं=n ँ=n ः= ़= "
     "ا=a آ=a أ=a ب=b پ=p ت=t ٹ=t ث=s ج=j چ=ch ح=h خ=kh د=d ڈ=d ذ=z ر=r ڑ=r ز=z ژ=z س=s ش=sh ص=s "
     "ض=z ط=t ظ=z ع=a غ=gh ف=f ق=k ک=k گ=g ل=l م=m ن=n ں=n و=w ؤ=o ہ=h ه=h ۂ=h ۃ=t ھ=h ء= ی=y "
-    "ئ=i ے=e ۓ=e"
+    "ئ=i ے=e ۓ=e إ=i ى=y ة=t ـ= \u0654= \u0656=i \u0657=u \u0670=a ऽ= ʼ= "
+    # Sindhi
+    "ٻ=b ڀ=bh ٿ=th ٽ=t ٺ=th ڦ=ph ڄ=j ڃ=n ڇ=ch ڌ=dh ڏ=d ڊ=d ڍ=dh ڙ=r ڪ=k ڳ=g ڱ=n ڻ=n ॻ=g ॼ=j ॾ=d ॿ=b"
 )
 _LETTERS = str.maketrans(_CONSONANTS | _VOWEL_SIGNS | _OTHER_LETTERS)
+# Malayalam and Tamil letters that borrowed words use for other sounds than their Devanagari counterparts have.
+_SAID_AS = _table("റ്റ=ട ന്റ=ന്ട ൗ=ൌ ச்ச=ச ச=ஸ ஃப=फ")
+_SAID_OTHERWISE = regex.compile("|".join(_SAID_AS))
 _INHERENT_VOWEL = regex.compile(f"(?<=[क-ह])(?=[^{''.join(_VOWEL_SIGNS)}])")
 
 _ENGLISH_CONSONANTS = _table(
@@ -155,8 +160,9 @@ def _devanagari_to(script: str) -> dict[int, str]:
 
 
 def rough_latin(word: str) -> str:
-    """Spell a folded Indic or Urdu word in Latin letters, well enough to compare by sound."""
-    return _INHERENT_VOWEL.sub("a", to_devanagari(word)).translate(_LETTERS)
+    """Spell a folded word of any Indic language in Latin letters, well enough to compare by sound."""
+    word = _SAID_OTHERWISE.sub(lambda letters: _SAID_AS[letters[0]], for_encoder(word))
+    return _INHERENT_VOWEL.sub("a", to_devanagari(word).replace("\u093c", "")).translate(_LETTERS)
 
 
 def spell_in_devanagari(text: str) -> str:

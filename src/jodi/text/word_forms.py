@@ -23,14 +23,21 @@ class FormTable(Generic[Key]):
 
     def __init__(self, forms: Mapping[Key, Iterable[str]]) -> None:
         self._whole: dict[str, Found[Key]] = {}
-        self._stems: dict[str, Found[Key]] = {}
+        stems: dict[str, Found[Key]] = {}
         for key, listed in forms.items():
             for form in listed:
-                table = self._stems if form.endswith("*") else self._whole
+                table = stems if form.endswith("*") else self._whole
                 table[fold(form.strip("?*"))] = Found(key, not form.startswith("?"))
-        self._stem_lengths = sorted({len(stem) for stem in self._stems}, reverse=True)
+        # By their first two letters, which rule out nearly every word at once.
+        self._stems: dict[str, list[tuple[str, Found[Key]]]] = {}
+        for stem in sorted(stems, key=len, reverse=True):
+            self._stems.setdefault(stem[:2], []).append((stem, stems[stem]))
 
     def find(self, folded: str) -> Found[Key] | None:
         """Return the key that lists this very word, or else its longest stem."""
-        stems = (self._stems.get(folded[:length]) for length in self._stem_lengths)
-        return self._whole.get(folded) or next(filter(None, stems), None)
+        if folded in self._whole:
+            return self._whole[folded]
+        for stem, found in self._stems.get(folded[:2], ()):
+            if folded.startswith(stem):
+                return found
+        return None
