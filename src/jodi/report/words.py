@@ -62,9 +62,9 @@ def _opening(summary: dict[str, Any]) -> Iterator[Block]:
         f"and are left out. Of the others, {words['all']:,} are covered ({summary['coverage']:.1%}) and "
         f"{words['unknown']:,} are unknown. Any listed translation counts as right."
     )
-    if about := summary["space"]:
+    if space := summary["space"]:
         yield Paragraph(
-            f"The space joins {' and '.join(about['vectors'])}: {about['mode']}, from {about['seed_pairs']:,} pairs. "
+            f"The space joins {' and '.join(space['vectors'])}: {space['mode']}, from {space['seed_pairs']:,} pairs. "
             "A word is covered if it and one of its translations have vectors.",
             is_note=True,
         )
