@@ -170,6 +170,15 @@ def test_the_best_translations_are_those_of_a_greedy_matching(seed: int) -> None
     assert {tuple(line.split("\t")[:2]) for line in text_of(OUT).splitlines()[1:]} == set(expected)
 
 
+def test_the_best_translation_among_units_on_one_line() -> None:
+    unit = '<tu><tuv xml:lang="en"><seg>Marks</seg></tuv><tuv xml:lang="hi"><seg>अंक grade {}</seg></tuv></tu>'
+    source = written(
+        Path("in.tmx"), f"<tmx><header/><body>{''.join(map(unit.format, (70, 90, 80)))}</body></tmx>"
+    )
+    filter_corpus(source, output="out.jsonl", best_translation=True, model=StandIn())
+    assert "grade 90" in json.dumps(json.loads(text_of(Path("out.jsonl"))))
+
+
 def test_only_duplicates_need_to_match_exactly() -> None:
     written(IN, lines("Group O+\tसमूह O+", "Group O-\tसमूह O-", "It&apos;s hot.\tगरम है।", "It's hot.\tगरम है।"))
     assert filter_corpus(IN, output=OUT, model=StandIn()).reasons == {"duplicate": 1}

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from fractions import Fraction
+from functools import partial
 
 from jodi.corpus.sources import paths_of, resolve
 from jodi.filtering.judging import (
@@ -131,18 +132,18 @@ class _Filtering:
         """A person's marks come first, then the threshold, the choice among translations, and the top."""
         scoring, cutoff = self._request.scoring, None
         if self._labels:
-            passes = _followed_by(passes, self._labels.applied)
+            passes = _followed_by(passes, partial(map, self._labels.applied))
         # A scorer that the job made has applied the threshold itself.
         if scoring.threshold is not None and (self._is_scored or scoring.loaded is not None):
             cutoff = Cutoff(scoring.threshold)
-            passes = _followed_by(passes, cutoff.applied)
+            passes = _followed_by(passes, partial(map, cutoff.applied))
         if self._request.best_translation:
             from jodi.filtering.rivals import Rivals
 
             passes = _followed_by(passes, Rivals(passes(), self._corpus, only_kept=not top).applied)
         if top:
             cutoff = Cutoff.for_top(top, passes(), scoring.threshold)
-            passes = _followed_by(passes, cutoff.applied)
+            passes = _followed_by(passes, partial(map, cutoff.applied))
         return passes(), cutoff
 
     def _written(
@@ -187,5 +188,5 @@ class _Filtering:
         return summary
 
 
-def _followed_by(passes: Passes, step: Callable[[Judged], Judged]) -> Passes:
-    return lambda: map(step, passes())
+def _followed_by(passes: Passes, step: Callable[[Iterable[Judged]], Iterable[Judged]]) -> Passes:
+    return lambda: step(passes())

@@ -1,7 +1,7 @@
 """Keep only the best translation of each sentence."""
 
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 import numpy as np
@@ -32,28 +32,30 @@ class Rivals:
         self._corpus, self._only_kept = corpus, only_kept
         places, keys, scores = array("q"), array("Q"), array("f")
         for row, assessment in chain.from_iterable(judged):
-            can_lose = self._can_lose(row, assessment)
-            if can_lose or (assessment.keep and has_score(row, assessment)):
+            if self._competes(row, assessment):
                 language = name_hash(assessment.language or _detected_language(row))
                 places.append(place_number(row))
                 keys.extend((duplicate_hash(row.src) ^ language, duplicate_hash(row.tgt) ^ language))
-                scores.append(assessment.score if can_lose else _CHOSEN)
-        self._places = np.array(places)
+                scores.append(_CHOSEN if is_settled(row, assessment) else assessment.score)
+        self._places = places
         self._winners = _winners(np.array(keys), np.array(scores))
 
-    def applied(self, chunk: Judged) -> Judged:
-        decided = list(chunk)
-        positions = [position for position, judged in enumerate(chunk) if self._can_lose(*judged)]
-        numbers = np.searchsorted(self._places, [place_number(chunk[position][0]) for position in positions])
-        for position, winner in zip(positions, self._winners[numbers].tolist(), strict=True):
-            if winner >= 0:
-                row, assessment = chunk[position]
-                better = f"{place_named(int(self._places[winner]), self._corpus)} is a better translation"
-                decided[position] = row, assessment._replace(keep=False, reason=f"{SECOND_BEST}: {better}")
-        return decided
+    def applied(self, judged: Iterable[Judged]) -> Iterator[Judged]:
+        """`judged` must be the same rows again."""
+        winners = iter(self._winners)
+        for chunk in judged:
+            yield [self._decided(*each, next(winners)) if self._competes(*each) else each for each in chunk]
 
-    def _can_lose(self, row: Row, assessment: Assessment) -> bool:
-        return (assessment.keep or not self._only_kept) and not is_settled(row, assessment)
+    def _competes(self, row: Row, assessment: Assessment) -> bool:
+        if assessment.keep:
+            return has_score(row, assessment)
+        return not self._only_kept and not is_settled(row, assessment)
+
+    def _decided(self, row: Row, assessment: Assessment, winner: int) -> tuple[Row, Assessment]:
+        if winner < 0 or is_settled(row, assessment):
+            return row, assessment
+        better = f"{place_named(self._places[winner], self._corpus)} is a better translation"
+        return row, assessment._replace(keep=False, reason=f"{SECOND_BEST}: {better}")
 
 
 def _detected_language(row: Row) -> str:

@@ -73,7 +73,7 @@ def repairs_of(row: Row) -> dict[str, str]:
 
 
 def place_number(row: Row) -> int:
-    """A row's file and line as one number, which rises through the input."""
+    """A row's file and line as one number."""
     return row.part * _LINES_IN_PART + row.record.line
 
 
