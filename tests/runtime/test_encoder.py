@@ -75,6 +75,15 @@ def test_the_attention_for_gpus_gives_the_stock_states(models, monkeypatch):
     assert error(encoder.advance(encoder.embed(ROWS), 2).states, stock_states(models["bert"], ROWS, 2)) < 1e-5
 
 
+def test_a_model_saved_in_shards_of_half_precision_is_read(models, tmp_path):
+    AutoModel.from_pretrained(models["bert"], dtype=torch.bfloat16).save_pretrained(
+        tmp_path, max_shard_size="20KB"
+    )
+    encoder = load_encoder(str(tmp_path), precision="fp32")
+    assert isinstance(encoder, frozen.FrozenEncoder) and len(list(tmp_path.glob("*.safetensors"))) > 1
+    assert error(encoder.advance(encoder.embed(ROWS), 2).states, stock_states(models["bert"], ROWS, 2)) < 0.02
+
+
 def test_padding_keeps_each_row_in_place(models):
     batch = load_encoder(models["bert"]).embed(ROWS)
     states, is_token = batch.padded()

@@ -5,8 +5,10 @@ from transformers import AutoModelForSequenceClassification
 from jodi.runtime import hardware
 from jodi.runtime.batching import pad
 from jodi.runtime.fast import linear
+from jodi.runtime.fast.attention import UnpaddedAttention
 from jodi.runtime.fast.dropout import dropped
-from jodi.runtime.fast.packed import packed_for_training
+from jodi.runtime.fast.packed import PackedForward
+from jodi.runtime.fast.unpadded_training import training_unpadded
 from jodi.runtime.inference import FastModel
 from support import NO_DROPOUT, tiny_config
 
@@ -38,8 +40,19 @@ def test_packed_training_has_the_stock_gradients(model_type, onednn, monkeypatch
         return torch.autograd.grad(loss, list(model.parameters()))
 
     stock = gradients()
-    model.base_model.forward = packed_for_training(model.base_model, "fp32", first_token_only=True)
-    torch.testing.assert_close(gradients(), stock, atol=1e-5, rtol=1e-4)
+    with training_unpadded(model, "fp32", first_token_only=True):
+        assert isinstance(model.base_model.forward, PackedForward)
+        torch.testing.assert_close(gradients(), stock, atol=1e-5, rtol=1e-4)
+
+
+def test_a_packed_pass_that_differs_is_used_neither_to_train_nor_to_predict(monkeypatch):
+    monkeypatch.setattr(UnpaddedAttention, "__call__", lambda self, query, *_: query * 9)
+    model, rows = model_and_rows("bert")
+    with training_unpadded(model, "fp32", first_token_only=True):
+        assert "forward" not in vars(model.base_model)
+    fast = FastModel(model, 0, "int8", classifier=True)
+    assert fast.precision == "fp32"
+    torch.testing.assert_close(fast.logits(rows), model(**pad(rows, 0)).logits)
 
 
 @pytest.mark.parametrize("model_type", ["bert", "xlm-roberta", "electra"])
@@ -95,17 +108,20 @@ def test_cheap_dropout_has_the_rate_and_scale_of_torchs():
 
 
 @pytest.mark.parametrize(
-    ("cpu_flags", "training", "inference"),
+    ("cpu_flags", "training", "inference", "encoder"),
     [
-        ("avx2", "fp32", "fp32"),
-        ("avx2 avx512_vnni", "fp32", "int8"),
-        ("avx512_vnni avx512_bf16", "bf16", "bf16"),
+        ("avx2", "fp32", "fp32", "int8"),
+        ("neon", "fp32", "fp32", "fp32"),
+        ("avx2 avx512_vnni", "fp32", "int8", "int8"),
+        ("avx2 avx512_vnni avx512_bf16", "bf16", "bf16", "int8"),
+        ("avx2 avx512_vnni amx_bf16", "bf16", "bf16", "bf16"),
     ],
 )
-def test_precision_follows_the_processor(monkeypatch, cpu_flags, training, inference):
+def test_precision_follows_the_processor(monkeypatch, cpu_flags, training, inference, encoder):
     monkeypatch.setattr(hardware, "_cpu_field", lambda field: cpu_flags)
     cpu = torch.device("cpu")
     assert (hardware.choose_precision(cpu), hardware.inference_precision(cpu)) == (training, inference)
+    assert hardware.encoder_precision(cpu) == encoder
 
 
 def test_a_gpu_that_only_emulates_bf16_gets_fp16(monkeypatch):

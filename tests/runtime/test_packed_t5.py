@@ -2,6 +2,7 @@ import pytest
 import torch
 
 from jodi.runtime.fast.packed_t5 import PackedT5Forward
+from jodi.runtime.fast.unpadded_training import training_unpadded
 from task_support import tiny_seq2seq
 
 
@@ -21,4 +22,7 @@ def test_the_loss_and_gradients_are_the_stock_model_s(kind, settings):
         loss = forward(**inputs).loss
         return loss, *torch.autograd.grad(3 * loss, list(model.parameters()))
 
-    torch.testing.assert_close(outcome(PackedT5Forward(model, "fp32")), outcome(model), atol=1e-4, rtol=1e-4)
+    stock = outcome(model)
+    with training_unpadded(model, "fp32", first_token_only=False):
+        assert isinstance(model.forward, PackedT5Forward)
+        torch.testing.assert_close(outcome(model), stock, atol=1e-4, rtol=1e-4)

@@ -5,7 +5,7 @@ import torch
 from transformers import AutoModelForSequenceClassification, AutoModelForTokenClassification, TrainerCallback
 
 from jodi.runtime.batching import pad
-from jodi.runtime.fast import packed, replayed
+from jodi.runtime.fast import replayed, unpadded_training
 from jodi.runtime.fast.replayed import REPLAYABLE_MODELS, replayed_steps, rounded_length
 from replaying import TapeRecorder
 from support import NO_DROPOUT, largest_difference, record_of, tiny_config
@@ -17,7 +17,7 @@ SETTINGS = {"max_rows": 50, "batch_size": 16, "weight_decay": 0.5, "warmup_steps
 def graphs(monkeypatch):
     recorder = TapeRecorder()
     monkeypatch.setattr(replayed, "recorder_for", lambda device: recorder)
-    monkeypatch.setattr(packed, "packed_for_training", lambda *_: None)
+    monkeypatch.setattr(unpadded_training, "can_pack", lambda config: False)
     return recorder
 
 

@@ -11,7 +11,7 @@ from jodi.runtime.batching import Batch, TokenRows, pad
 from jodi.runtime.fast import attempt
 from jodi.runtime.fast.frozen import FrozenEncoder
 from jodi.runtime.fast.layers import can_pack
-from jodi.runtime.hardware import choose_device, float_precision, inference_precision, running_model
+from jodi.runtime.hardware import choose_device, encoder_precision, float_precision, running_model
 from jodi.runtime.model_files import explaining, read_config, weight_files
 
 
@@ -37,7 +37,7 @@ def load_encoder(name: str, layers: int | None = None, precision: str = "auto") 
     config, device = read_config(name), choose_device()
     if can_pack(config):
         files, depth = weight_files(name), _depth(name, layers, config.get("num_hidden_layers", 12))
-        chosen = inference_precision(device, precision)
+        chosen = encoder_precision(device, precision)
 
         def build() -> Encoder:
             with explaining(name):

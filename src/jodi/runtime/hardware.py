@@ -38,12 +38,22 @@ def inference_precision(device: torch.device, wanted: str = "auto") -> str:
     wanted = os.environ.get("JODI_PRECISION", "auto") if wanted == "auto" else wanted
     if wanted not in {"auto", "fp32", "bf16", "fp16", "int8"}:
         raise JodiError(f"JODI_PRECISION is {wanted}. Set it to auto, fp32, bf16, fp16 or int8.")
+    if wanted == "int8" and device.type != "cpu":
+        wanted = "auto"
     if wanted == "auto" and device.type == "cuda":
         # Padding changes the rounding, and with it a row's score. fp16 is as fast as bf16, and eight times finer.
         return "fp16"
     precision = choose_precision(device, wanted)
     has_only_int8 = (wanted, precision, device.type) == ("auto", "fp32", "cpu") and _cpu_has("avx512_vnni")
     return "int8" if has_only_int8 else precision
+
+
+def encoder_precision(device: torch.device, wanted: str = "auto") -> str:
+    """For a frozen encoder's states `int8` is close enough, and faster than `bf16` on any x86 processor without AMX."""
+    is_open = wanted == os.environ.get("JODI_PRECISION", "auto") == "auto"
+    if is_open and device.type == "cpu" and _cpu_has("avx2") and not _cpu_has("amx_bf16"):
+        return "int8"
+    return inference_precision(device, wanted)
 
 
 def float_precision(device: torch.device, wanted: str = "auto") -> str:
@@ -107,7 +117,7 @@ def describe(device: torch.device) -> str:
     if device.type == "mps":
         return "Apple GPU"
     threads = torch.get_num_threads()
-    return f"{_cpu_field('model name') or platform.machine()}, {threads} thread{'s' * (threads > 1)}"
+    return f"{_cpu_field('model name') or platform.machine()}, {threads} {'threads' if threads > 1 else 'thread'}"
 
 
 def _cpu_has(*flags: str) -> bool:

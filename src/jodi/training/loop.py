@@ -12,7 +12,7 @@ from accelerate.utils import extract_model_from_parallel
 from datasets import Dataset
 
 from jodi.runs.history import History, best_step, has_stopped_improving
-from jodi.runtime.fast.packed import training_unpadded
+from jodi.runtime.fast.unpadded_training import training_unpadded
 from jodi.runtime.fast.used_rows import only_used_rows
 from jodi.runtime.hardware import without_cudnn_attention
 from jodi.tasks.batches import Collator

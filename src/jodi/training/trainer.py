@@ -197,8 +197,7 @@ class TaskTrainer(Trainer):
 
     def create_optimizer(self, *args: Any, **settings: Any) -> Any:
         optimizer = super().create_optimizer(*args, **settings)
-        embeddings = self.model.get_input_embeddings().weight
-        if self._embedding_rate and embeddings.requires_grad:
+        if self._embedding_rate and (embeddings := self.model.get_input_embeddings().weight).requires_grad:
             for group in optimizer.param_groups:
                 group["params"] = [weight for weight in group["params"] if weight is not embeddings]
             settings = {"lr": self._embedding_rate, "weight_decay": self.args.weight_decay}

@@ -9,10 +9,8 @@ from torch import Tensor, nn
 
 from jodi.runtime.batching import Lengths, padded_places
 from jodi.runtime.fast.dropout import dropped
+from jodi.runtime.fast.linear import ROW_STEP
 from jodi.runtime.hardware import to_device
-
-# oneDNN keeps kernels for each number of rows that it meets, so memory would grow with the corpus.
-_ROW_STEP = 32
 
 
 class Attention(Protocol):
@@ -31,7 +29,7 @@ class UnpaddedAttention:
     """For CPUs: one product for each run of equally long sequences. There may be just one query a sequence."""
 
     def __init__(self, lengths: Lengths) -> None:
-        self.filler = -int(lengths.sum()) % _ROW_STEP
+        self.filler = -int(lengths.sum()) % ROW_STEP
         self.lengths = np.append(lengths, self.filler) if self.filler else lengths
         runs = [(len(list(same)), length) for length, same in groupby(self.lengths.tolist())]
         self._counts = [count for count, _ in runs]

@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 import torch
-from safetensors import safe_open
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from jodi.runtime.batching import Batch, TokenRows, probe_rows
 from jodi.runtime.fast import require_close
 from jodi.runtime.fast.attention import attention_for
 from jodi.runtime.fast.layers import Weights, frozen_layer, frozen_norm
+from jodi.runtime.fast.stored_weights import StoredWeights
 from jodi.runtime.hardware import FLOAT_TYPES, running_model, to_device
 
 _TABLE = "embeddings.word_embeddings.weight"
@@ -31,13 +32,13 @@ class FrozenEncoder:
         self.max_tokens = 1024 if device.type == "cpu" else 65536
         # A CPU keeps the states between layers in fp32, which costs it little.
         self._dtype = torch.float32 if device.type == "cpu" else FLOAT_TYPES[precision]
-        stored = _stored_weights(files)
+        stored = StoredWeights(files)
 
         def weights(name: str) -> Tensor:
             return stored(name).to(device).to(self._dtype)
 
-        # On a CPU the table stays in its file. It has a mapping of its own, so that the layers' can be let go.
-        self._table = _stored_weights(files)(_TABLE) if device.type == "cpu" else weights(_TABLE)
+        self._vocabulary_size = len(stored(_TABLE))
+        self._table = stored.on_disk(_TABLE) if device.type == "cpu" else weights(_TABLE)
         first_position = config.get("pad_token_id", 1) + 1 if "roberta" in config["model_type"] else 0
         positions = weights("embeddings.position_embeddings.weight")[first_position:]
         self._positions = positions + weights("embeddings.token_type_embeddings.weight")[0]
@@ -45,7 +46,7 @@ class FrozenEncoder:
         self._norm = frozen_norm(weights, config, "embeddings.LayerNorm")
         self._layers = [frozen_layer(weights, config, number, precision) for number in range(depth)]
 
-        probe = self.embed(probe_rows(len(self._table)))
+        probe = self.embed(probe_rows(self._vocabulary_size))
         stock = _stock_first_layer(stored, config)
         with running_model(torch.device("cpu"), "fp32"):
             expected = [stock(row) for row in probe.states.float().cpu().split(probe.lengths.tolist())]
@@ -55,12 +56,11 @@ class FrozenEncoder:
         lengths = np.fromiter(map(len, rows), np.int64, len(rows))
         ids = np.concatenate(rows, dtype=np.int64, casting="unsafe")
         positions = np.arange(len(ids)) - np.repeat(lengths.cumsum() - lengths, lengths)
-        if lengths.max() > self.window:
-            raise ValueError(f"A row has {lengths.max()} tokens, and the encoder takes {self.window}.")
-        indices = to_device(torch.from_numpy(np.stack([ids, positions])), self.device)
+        if lengths.max() > self.window or ids.max() >= self._vocabulary_size:
+            raise ValueError(f"Rows may have {self.window} tokens, with ids below {self._vocabulary_size}.")
         with torch.inference_mode():
-            words = self._table.index_select(0, indices[0]).to(self._dtype)
-            return Batch(self._norm(words.add_(self._positions.index_select(0, indices[1]))), lengths, 0)
+            words = _rows_of(self._table, ids) if isinstance(self._table, Tensor) else self._table.rows(ids)
+            return Batch(self._norm(_rows_of(self._positions, positions).add_(words)), lengths, 0)
 
     def advance(self, batch: Batch, to_layer: int) -> Batch:
         if not batch.layer <= to_layer <= self.depth:
@@ -77,15 +77,8 @@ class FrozenEncoder:
             return Batch(states[: len(batch.states)], batch.lengths, to_layer)
 
 
-def _stored_weights(files: Sequence[Path]) -> Weights:
-    """Tensors that are mapped from the files, whatever head and spelling the model was saved with."""
-    places = {}
-    for file in files:
-        opened = safe_open(file, "pt")
-        for key in opened.keys():  # noqa: SIM118
-            name = key.removeprefix("bert.").removeprefix("roberta.")
-            places[name.replace(".gamma", ".weight").replace(".beta", ".bias")] = opened, key
-    return lambda name: places[name][0].get_tensor(places[name][1])
+def _rows_of(table: Tensor, numbers: NDArray[np.int64]) -> Tensor:
+    return table.index_select(0, to_device(torch.from_numpy(numbers), table.device))
 
 
 def _stock_first_layer(weights: Weights, config: Mapping[str, Any]) -> nn.Module:

@@ -10,6 +10,8 @@ from jodi.runtime.fast import attempt, require_close
 from jodi.runtime.hardware import FLOAT_TYPES, prefers_onednn
 
 Linear = Callable[[Tensor], Tensor]
+# oneDNN keeps kernels for each number of rows that it meets, so callers round that number up to a multiple of this.
+ROW_STEP = 32
 
 
 def frozen_linear(weight: Tensor, bias: Tensor | None, precision: str) -> Linear:

@@ -1,7 +1,5 @@
 """A transformers encoder's forward pass for CPUs, which computes no padding. Its embeddings and head are kept."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from copy import copy
 from typing import Any
 
@@ -12,7 +10,7 @@ from transformers.modeling_outputs import BaseModelOutputWithPoolingAndCrossAtte
 from jodi.runtime.batching import pad, probe_rows
 from jodi.runtime.fast import attempt, require_close
 from jodi.runtime.fast.attention import UnpaddedAttention
-from jodi.runtime.fast.layers import Layer, can_pack, frozen_layer, trainable_layer
+from jodi.runtime.fast.layers import Layer, can_pack, frozen_layer
 from jodi.runtime.hardware import running_model
 
 
@@ -64,40 +62,11 @@ def packed_for_inference(encoder: Any, precision: str, first_token_only: bool) -
         layers = [frozen_layer(weights.__getitem__, config, number, precision) for number in numbers]
         forward = PackedForward(encoder, layers, first_token_only)
         with running_model(encoder.device, "fp32"):
-            require_close(*_probed(forward), precision)
+            require_close(*probed(forward), precision)
         return forward
 
-    return attempt("the packed encoder", build) if _can_pack(encoder) else None
-
-
-def packed_for_training(encoder: Any, precision: str, first_token_only: bool) -> PackedForward | None:
-    def build() -> PackedForward:
-        layers = [trainable_layer(layer, precision) for layer in encoder.encoder.layer]
-        forward, was_training = PackedForward(encoder, layers, first_token_only), encoder.training
-        # The first layer's gradient has passed through all the others.
-        trained = [weight for weight in encoder.encoder.layer[0].parameters() if weight.requires_grad]
-        try:
-            encoder.eval()
-            with torch.autocast("cpu", enabled=precision == "bf16"):
-                fast, stock = _probed(forward)
-        finally:
-            encoder.train(was_training)
-        require_close(fast, stock, precision)
-        if trained:
-            require_close(_gradient(fast, trained), _gradient(stock, trained), precision)
-        return forward
-
-    return attempt("the packed encoder", build) if _can_pack(encoder) else None
-
-
-@contextmanager
-def training_unpadded(model: Any, precision: str, first_token_only: bool) -> Iterator[None]:
-    encoder = (model.get_base_model() if hasattr(model, "peft_config") else model).base_model
-    if forward := packed_for_training(encoder, precision, first_token_only):
-        encoder.forward = forward
-    yield
-    if forward:
-        encoder.__dict__.pop("forward", None)
+    is_suited = can_pack(encoder.config.to_dict()) and encoder.device.type == "cpu"
+    return attempt("the packed encoder", build) if is_suited else None
 
 
 def with_forward(model: Any, forward: PackedForward) -> Any:
@@ -113,21 +82,10 @@ def with_forward(model: Any, forward: PackedForward) -> Any:
     return twin
 
 
-def _can_pack(encoder: Any) -> bool:
-    return can_pack(encoder.config.to_dict()) and encoder.device.type == "cpu"
-
-
-def _probed(forward: PackedForward) -> tuple[Tensor, Tensor]:
+def probed(forward: PackedForward) -> tuple[Tensor, Tensor]:
     """The last states of a small batch, from the packed pass and from the stock one."""
     encoder = forward.encoder
     inputs = pad({"input_ids": probe_rows(encoder.config.vocab_size)}, encoder.config.pad_token_id or 0)
     fast, stock = forward(**inputs).last_hidden_state, encoder(**inputs).last_hidden_state
     is_token = inputs["attention_mask"][:, : fast.shape[1]].bool()
     return fast[is_token], stock[:, : fast.shape[1]][is_token]
-
-
-def _gradient(states: Tensor, weights: list[Tensor]) -> Tensor:
-    direction = torch.arange(states.numel()).view_as(states).sin()
-    # Both passes share the weights that autocast has converted.
-    gradients = torch.autograd.grad((states * direction).sum(), weights, retain_graph=True)
-    return torch.cat([gradient.flatten() for gradient in gradients])

@@ -7,10 +7,8 @@ from torch import Tensor, nn
 from transformers.modeling_outputs import Seq2SeqLMOutput
 
 from jodi.runtime.fast.dropout import dropped
-from jodi.runtime.fast.linear import trainable_linear
+from jodi.runtime.fast.linear import ROW_STEP, trainable_linear
 
-# oneDNN builds kernels for each number of rows that it meets, so that number is rounded up.
-_ROW_STEP = 32
 _LOSS_ROWS = 16
 
 
@@ -24,7 +22,7 @@ class _Layout:
     def __init__(self, mask: Tensor) -> None:
         self.mask = mask
         real = mask.flatten().nonzero().squeeze(1)
-        self.places = nn.functional.pad(real, (0, -len(real) % _ROW_STEP))
+        self.places = nn.functional.pad(real, (0, -len(real) % ROW_STEP))
         self.rows = mask.flatten().cumsum(0) - 1
 
     def packed(self, padded: Tensor) -> Tensor:
@@ -44,13 +42,17 @@ class PackedT5Forward:
         model = self.model
         if not model.training:
             return type(model).forward(model, input_ids, attention_mask, labels=labels, **others)
+        return Seq2SeqLMOutput(loss=self.loss(input_ids, attention_mask, labels))
+
+    def loss(self, input_ids: Tensor, attention_mask: Tensor, labels: Tensor) -> Tensor:
+        model = self.model
         source, target = _Layout(attention_mask.bool()), _Layout(labels >= 0)
         encoded = self._stack(model.encoder, input_ids, source)
         states = self._stack(model.decoder, model._shift_right(labels), target, (encoded, source))
         if getattr(model.config, "scale_decoder_outputs", False):
             states = states * model.model_dim**-0.5
         logits = self._linear(model.lm_head, states)
-        return Seq2SeqLMOutput(loss=_CrossEntropy.apply(logits, labels[labels >= 0]))
+        return _CrossEntropy.apply(logits, labels[labels >= 0])
 
     def _stack(
         self, stack: Any, ids: Tensor, layout: _Layout, memory: tuple[Tensor, _Layout] | None = None
@@ -60,37 +62,41 @@ class PackedT5Forward:
             torch.ones(length, length, dtype=torch.bool).tril() if memory else layout.mask[:, None, None]
         )
         bias = stack.block[0].layer[0].SelfAttention.compute_bias(length, length) + _blocking(visible)
-        states = dropped(stack.embed_tokens(layout.packed(ids)), stack.dropout.p)
+        states = self._dropped(stack.embed_tokens(layout.packed(ids)), stack.dropout.p)
         for block in stack.block:
-            own, *cross, feed = block.layer
-            normed = self._narrowed(own.layer_norm(states))
-            states = states + dropped(
-                self._attend(own.SelfAttention, normed, layout, normed, layout, bias), own.dropout.p
+            attention, *cross, feed = block.layer
+            normed = self._narrowed(attention.layer_norm(states))
+            states = states + self._dropped(
+                self._attend(attention.SelfAttention, normed, layout, normed, layout, bias),
+                attention.dropout.p,
             )
             if memory:
                 normed, hidden = cross[0].layer_norm(states), _blocking(memory[1].mask[:, None, None])
                 attended = self._attend(cross[0].EncDecAttention, normed, layout, *memory, hidden)
-                states = states + dropped(attended, cross[0].dropout.p)
-            states = states + dropped(
+                states = states + self._dropped(attended, cross[0].dropout.p)
+            states = states + self._dropped(
                 self._feed(feed.DenseReluDense, feed.layer_norm(states)), feed.dropout.p
             )
-        return self._narrowed(dropped(stack.final_layer_norm(states), stack.dropout.p))
+        return self._narrowed(self._dropped(stack.final_layer_norm(states), stack.dropout.p))
 
     def _attend(
-        self, layer: Any, asking: Tensor, own: _Layout, asked: Tensor, other: _Layout, bias: Tensor
+        self, layer: Any, asking: Tensor, queries: _Layout, asked: Tensor, keys: _Layout, bias: Tensor
     ) -> Tensor:
-        query = own.by_head(self._linear(layer.q, asking), layer.n_heads)
-        key, value = (other.by_head(self._linear(each, asked), layer.n_heads) for each in (layer.k, layer.v))
+        query = queries.by_head(self._linear(layer.q, asking), layer.n_heads)
+        key, value = (keys.by_head(self._linear(each, asked), layer.n_heads) for each in (layer.k, layer.v))
         weights = self._narrowed((query @ key.transpose(2, 3) + bias).softmax(-1))
-        context = dropped(weights, layer.dropout) @ value
-        return self._linear(layer.o, own.packed(context.transpose(1, 2).flatten(2)))
+        context = self._dropped(weights, layer.dropout) @ value
+        return self._linear(layer.o, queries.packed(context.transpose(1, 2).flatten(2)))
 
     def _feed(self, layer: Any, states: Tensor) -> Tensor:
         if hasattr(layer, "wi"):
             wide = layer.act(self._linear(layer.wi, states))
         else:
             wide = layer.act(self._linear(layer.wi_0, states)) * self._linear(layer.wi_1, states)
-        return self._linear(layer.wo, dropped(wide, layer.dropout.p))
+        return self._linear(layer.wo, self._dropped(wide, layer.dropout.p))
+
+    def _dropped(self, values: Tensor, rate: float) -> Tensor:
+        return dropped(values, rate if self.model.training else 0)
 
     def _linear(self, layer: Any, inputs: Tensor) -> Tensor:
         return trainable_linear(layer, self.precision)(inputs)
