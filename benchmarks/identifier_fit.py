@@ -17,6 +17,7 @@ from sklearn.linear_model import LogisticRegression
 from xopen import xopen
 
 from jodi.languages import HINDI, Language, find_language
+from jodi.text.transliteration import for_encoder
 from jodi.text.word_evidence import MODEL_FILE, WEIGHT_STEP, function_word_lists, script_words, word_features
 from jodi.text.words import fold
 
@@ -78,6 +79,8 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     counts: dict[str, dict[str, Counter[str]]] = {script: defaultdict(Counter) for script in SCRIPTS}
     for language, text in texts(parser.parse_args().data):
+        if "Meetei_Mayek" in language.scripts:
+            text = for_encoder(text)  # Manipuri's lexicon, in the script that it shares with Bengali
         for script in set(SCRIPTS) & set(language.scripts):
             counts[script][language.name].update(map(fold, script_words(script).findall(text)))
     arrays = {}

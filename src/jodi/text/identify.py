@@ -9,8 +9,11 @@ from jodi.text.scripts import ANOTHER_SCRIPT, dominant_script, is_mostly_latin, 
 from jodi.text.word_evidence import script_model
 
 # The evidence, in nats, on which a text is called another language than the expected one. One word never has it.
-_CLEAR_LEAD = 4.5
-_CLEAR_LEAD_OVER_ENGLISH = 7.0
+_CLEAR_LEAD = 4.1
+# Over English, and over any but a script's usual language, which has the most text and lends words to the others.
+_WIDE_LEAD = 7.0
+_UNFITTED_LEAD = 3.0  # more, for a language that is known by its function words alone
+_SHORT_TEXT = 3  # words, which may be no more than a name and so need the wide lead
 _SMALL_LEAD = 1.5  # that the first of several expected languages has over the rest
 
 
@@ -18,7 +21,7 @@ def identify(text: str, script: str, expected: tuple[str, ...] = ()) -> str:
     """Name the language of a text in this script. It is one of the `expected` names unless it clearly is not."""
     if script == ANOTHER_SCRIPT:
         return script
-    return _least_costly(text, script, _handicaps(script, expected))
+    return _least_costly(text, script, _handicaps(script, expected, text.count(" ") < _SHORT_TEXT))
 
 
 def wrong_english(text: str) -> str | None:
@@ -60,9 +63,14 @@ def _least_costly(text: str, script: str, handicaps: Sequence[float]) -> str:
 
 
 @cache
-def _handicaps(script: str, expected: tuple[str, ...]) -> list[float]:
-    names = script_model(script).names
+def _handicaps(script: str, expected: tuple[str, ...], is_short: bool = False) -> list[float]:
+    """The cost that each language of a script starts with."""
+    names, unfitted = script_model(script).names, script_model(script).unfitted
     favoured = [name for name in expected if name in names]
-    lead = _CLEAR_LEAD_OVER_ENGLISH if script == "Latin" else _CLEAR_LEAD if favoured else _CLEAR_LEAD / 2
     first, *rest = favoured or names[:1]
-    return [0 if name == first else _SMALL_LEAD if name in rest else lead for name in names]
+    if script == "Latin" or first != names[0] or is_short:
+        lead = _WIDE_LEAD
+    else:
+        lead = _CLEAR_LEAD if favoured else _CLEAR_LEAD / 2
+    unlikely = {name: lead + _UNFITTED_LEAD if name in unfitted else lead for name in names}
+    return list((unlikely | dict.fromkeys(rest, _SMALL_LEAD) | {first: 0}).values())

@@ -25,7 +25,7 @@ WEIGHT_STEP = 1 / 16  # the file has one byte for each weight
 _LONGEST_WORD = 30
 _FUNCTION_WORD = 4.0
 # The most that any other word counts against a language. One fitted on little text has not seen most of its words.
-_OTHER_WORD, _UNSEEN_WORD = 2.0, 1.0
+_OTHER_WORD, _UNSEEN_WORD = 3.0, 1.75
 _MUCH_TEXT = 50_000  # words
 _UNFITTED = 0.125
 
@@ -52,7 +52,7 @@ class _Regression:
         features = model[f"{script}.features"].tobytes().decode().split("\n")
         self._rows = {feature: row for row, feature in enumerate(features)}
         self._weights = model[f"{script}.weights"].astype(np.float32) * WEIGHT_STEP
-        self._names, self._fitted = names, model[f"{script}.names"].tolist()
+        self._names, self.fitted = names, model[f"{script}.names"].tolist()
         self._caps = [
             _OTHER_WORD if words >= _MUCH_TEXT else _UNSEEN_WORD
             for words in model[f"{script}.words"].tolist()
@@ -62,11 +62,11 @@ class _Regression:
         """Lists are short, so the weights decide wherever they have often seen the word itself."""
         if f"<{folded}>" not in self._rows:
             return [_FUNCTION_WORD] * len(self._names)
-        costs = dict(zip(self._fitted, self._costs(folded), strict=True))
+        costs = dict(zip(self.fitted, self._costs(folded), strict=True))
         return [min(costs.get(name, _FUNCTION_WORD), _FUNCTION_WORD) for name in self._names]
 
     def other_word(self, folded: str) -> list[float]:
-        costs = dict(zip(self._fitted, map(min, self._costs(folded), self._caps), strict=True))
+        costs = dict(zip(self.fitted, map(min, self._costs(folded), self._caps), strict=True))
         # A language with no text shares many words with the script's usual one, and is otherwise average.
         unfitted = min(costs[self._names[0]], sum(costs.values()) / len(costs)) + _UNFITTED
         return [costs.get(name, unfitted) for name in self._names]
@@ -92,6 +92,11 @@ class ScriptModel:
         self._listed = frozenset[str]().union(*self._lists)
         with np.load(MODEL_FILE) as model:
             self._regression = _Regression(model, script, self.names) if f"{script}.names" in model else None
+
+    @property
+    def unfitted(self) -> set[str]:
+        """The languages known by their function words alone, in a script where others had text."""
+        return set(self.names) - set(self._regression.fitted) if self._regression else set()
 
     def _token_costs(self, token: str) -> tuple[float, ...]:
         """Empty for a token that says nothing."""
