@@ -71,7 +71,9 @@ class Language:
 def _read_language(path: Path) -> Language:
     # Every command needs the names, and few need the tables that follow them.
     head = tomllib.loads(path.read_text(encoding="utf-8").partition("\n[")[0])
-    return Language(**head | {key: tuple(head.get(key, ())) for key in ("scripts", "other_names")})
+    return Language(
+        scripts=tuple(head.pop("scripts")), other_names=tuple(head.pop("other_names", ())), **head
+    )
 
 
 def _name_key(name: str) -> str:
