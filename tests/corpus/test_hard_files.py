@@ -232,3 +232,30 @@ def test_a_test_set_may_be_plain_text_with_commas(tmp_path: Path) -> None:
         ("test.en", "Yes, sir"),
         ("test.en", "No, sir"),
     ]
+
+
+def test_metadata_never_stands_in_for_a_missing_column(tmp_path: Path) -> None:
+    rows = [line.split("\t") for line in (CASES / "source_column.tsv").read_text("utf-8").splitlines()]
+    emptied = "source\tsrc\ttgt\n" + "".join(f"{source}\t\t{tgt}\n" for source, _, tgt in rows[1:])
+    assert not list(read_pairs([written(tmp_path / "a.tsv", emptied)]))
+    with pytest.raises(JodiError, match="--src-column"):
+        corpus_of(written(tmp_path / "a.tsv", "".join(f"{source}\t{tgt}\n" for source, _, tgt in rows)))
+    numbered = "id\ttext\n" + "".join(f"{number}\t{row[1]}\n" for number, row in enumerate(rows[1:]))
+    with pytest.raises(JodiError, match="--label-column"):
+        list(read_rows([written(tmp_path / "a.tsv", numbered)], LABELLED))
+
+
+def test_rows_below_many_blank_ones_are_read(tmp_path: Path) -> None:
+    assert len(list(read_pairs([written(tmp_path / "a.tsv", "\n" * 500 + HINDI)]))) == 1
+
+
+def test_a_greeting_is_not_a_language_s_name(tmp_path: Path) -> None:
+    path = written(tmp_path / "a.txt", "hi\thello\nkya haal hai\thow are you\n")
+    assert len(list(read_rows([path], DIRECTED))) == 2
+    assert Corpus([written(path, "hi\n")], ReadOptions(), LABELLED.inputs("text")).layout.named is False
+
+
+def test_tables_named_for_their_languages_are_not_two_sides(tmp_path: Path) -> None:
+    written(tmp_path / "hi.txt", HINDI)
+    written(tmp_path / "ta.txt", TAMIL)
+    assert [pair.language for pair in read_pairs([tmp_path])] == ["hin", "tam"]

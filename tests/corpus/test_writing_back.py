@@ -75,6 +75,11 @@ def test_a_translation_object_stays_nested(tmp_path: Path) -> None:
     ]
 
 
+def test_a_translation_memory_may_be_called_xml(tmp_path: Path) -> None:
+    check_formats([tmp_path / "a.xml"])
+    assert len(etree.fromstring(copied(CASES / "tmx_named.xml", tmp_path / "a.xml")).xpath("//tu")) == 6
+
+
 def test_a_json_array_stays_one(tmp_path: Path) -> None:
     assert json.loads(copied(CASES / "array.json", tmp_path / "a.json")) == json.loads(
         (CASES / "array.json").read_bytes()
@@ -82,6 +87,9 @@ def test_a_json_array_stays_one(tmp_path: Path) -> None:
 
 
 def test_text_stays_text_in_a_spreadsheet(tmp_path: Path) -> None:
+    markup = [("<r><t>a & b</t></r>", "007"), ("https://a.example", "@क")]
+    copied(markup, tmp_path / "a.xlsx")
+    assert [pair[:2] for pair in read_pairs([tmp_path / "a.xlsx"])] == markup
     assert copied(CASES / "formula.tsv", tmp_path / "a.csv").startswith(
         "\ufeffsrc,tgt\n=1+1,=1+1 क\n".encode()
     )

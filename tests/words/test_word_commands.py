@@ -105,6 +105,8 @@ def test_trained_vectors_keep_vowel_signs_and_build_unknown_words(tmp_path):
     text, model = read_vectors(tmp_path / "hi.vec"), read_vectors(tmp_path / "hi.bin")
     assert {"काम", "कम", "में"} <= set(text.words) and "the" not in text.words
     assert text.words == model.words and np.allclose(text.matrix, model.matrix, atol=1e-3)
+    (tmp_path / "hi.bin.gz").write_bytes(gzip.compress((tmp_path / "hi.bin").read_bytes(), 1))
+    assert np.array_equal(read_vectors(tmp_path / "hi.bin.gz").matrix, model.matrix)
 
     seeds = write_dictionary(
         tmp_path / "seeds.txt", zip(read_vectors(tmp_path / "en.vec").words, text.words[:60], strict=False)

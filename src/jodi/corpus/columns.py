@@ -3,24 +3,19 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations, pairwise
-from statistics import fmean
+from itertools import pairwise
 from typing import Any, NoReturn
 
-from jodi.corpus.contents import Contents
-from jodi.corpus.names import PAIR_NAMES, SRC, TGT, VAGUE_NAMES, is_indic, language_name, plain_name, role_of
+from jodi.corpus.contents import Column
+from jodi.corpus.evidence import Evidence, Texts
+from jodi.corpus.names import is_indic, language_name, plain_name
 from jodi.corpus.schema import Field, Kind, Schema
 from jodi.corpus.streams import SAVE_AS_UTF8
 from jodi.corpus.table import Table, listed_in
 from jodi.corpus.verdicts import flag_of
 from jodi.errors import JodiError, suggestion
-from jodi.languages import ENGLISH, HINDI, HINGLISH, find_language
+from jodi.languages import HINDI, find_language
 
-# The evidence that columns hold a row's texts, in points. A choice must lead the next by the margin.
-_EXACT_NAME, _VAGUE_NAME, _NAMES_GO_TOGETHER = 3, 2, 2
-_PROSE, _EMPTY, _REPEATS, _NOT_TEXT = 1.5, -1, -2, -4
-_ENGLISH_BESIDE_INDIC, _LIKE_LENGTHS = 3, 2
-_MARGIN = 0.6
 _MOST_CANDIDATES = 30
 _ENTITY_TAG = re.compile(r"O|[BIESLU]-\S+")
 
@@ -46,22 +41,6 @@ class ReadOptions:
         return [find_language(name).code for name in self.languages]
 
 
-class Column(Contents):
-    def __init__(self, table: Table, place: int) -> None:
-        super().__init__([record.cells[place] for record in table.head])
-        self.place = place
-        self.title = table.columns[place] if table.columns else ""
-        self.name, self.role = plain_name(self.title), role_of(self.title)
-
-    def __str__(self) -> str:
-        return f"`{self.title}`" if self.title else f"column {self.place + 1}"
-
-    def is_in(self, language: str) -> bool:
-        """Whether its name is that of the language, which Jodi need not know."""
-        named = self.role if self.role not in (None, SRC, TGT) else self.title
-        return language_name(str(named)).casefold() == language_name(language).casefold()
-
-
 # Each field's column, by the field's name. Choices may have several.
 Columns = dict[str, list[Column]]
 
@@ -80,6 +59,7 @@ class _Finder:
         self.table, self.schema, self.options, self.ignored = table, schema, options, ignored
         self.columns = [Column(table, place) for place in range(table.width)]
         self.texts = schema.of_kind(Kind.TEXT)[:2]
+        self.evidence = Evidence(schema)
         self.found: Columns = {}
 
     def find(self) -> Columns:
@@ -171,9 +151,10 @@ class _Finder:
 
     def _like_labels(self, free: list[Column]) -> list[Column]:
         """Labels repeat, unless the file is short or sorted by them."""
-        free = [column for column in free if not (column.script and self._name_points(column))]
+        free = [column for column in free if not (column.script and self.evidence.name_points(column))]
+        free = [column for column in free if not _numbers_rows(column) and not _are_all_different(column)]
         repeating = [column for column in free if column.repeats and column.distinct > 1]
-        short = [column for column in free if not column.is_prose and not _numbers_rows(column)] or free
+        short = [column for column in free if not column.is_prose] or free
         if repeating:
             return [column for column in repeating if column in short] or repeating
         return short if self.table.columns else short[-1:]
@@ -189,40 +170,16 @@ class _Finder:
         if not missing or not (missing[0].required or missing[0] is self.texts[0]):
             return
         given = [self.found[field.name][0] for field in self.texts if field not in missing]
-        free = sorted(self._in_wanted_language(self._free), key=self._points, reverse=True)[:_MOST_CANDIDATES]
-        free.sort(key=lambda column: column.place)
+        free = sorted(self._in_wanted_language(self._free), key=self.evidence.points, reverse=True)
+        free = sorted(free[:_MOST_CANDIDATES], key=lambda column: column.place)
         if given:
-            best = [self._best([(*given, column) for column in free], missing)[1]]
-        elif pairs := self._pairs(free):
-            best = self._in_order(*self._best(pairs, missing))
+            best = self._best([(*given, column) for column in free], missing)[1:]
+        elif (pairs := self.evidence.pairs_among(free)) or (missing[1:] and missing[1].required):
+            best = self.evidence.in_order(*self._best(pairs, missing))
         else:
-            best = list(self._best([(column,) for column in free], missing[:1]))
+            best = self._best([(column,) for column in free], missing[:1])
         for field, column in zip(missing, best, strict=False):
             self._take(field, column)
-
-    def _pairs(self, free: list[Column]) -> list[tuple[Column, ...]]:
-        """The candidates for two texts, or none where one is to be read."""
-        pairs: list[tuple[Column, ...]] = list(combinations(free, 2))
-        with_text = [column for column in free if column.script]
-        named = [column for column in with_text if self._name_points(column)]
-        if len(self.texts) == 1:
-            # What is to be translated may stand beside its reference translation.
-            return pairs if self.schema.languages and len(with_text) > 1 and len(named) != 1 else []
-        if self.texts[1].required:
-            return pairs or self._ask(self.texts, [])
-        if self.schema.languages:
-            return list(combinations(with_text, 2))
-        # Beside a column `text`, `source` and `target` may say where it came from and whom it is about.
-        best = max(named, key=self._points, default=None)
-        together = [
-            (first, second)
-            for first, second in combinations(with_text, 2)
-            if self._go_together(first, second)
-            and (best in (first, second) or (first.is_prose and second.is_prose))
-            and not any(column.name in VAGUE_NAMES and column.repeats for column in (first, second))
-        ]
-        prose = [column for column in with_text if column.is_prose and not column.repeats]
-        return list(together) or ([(*prose,)] if len(prose) == 2 and not named else [])
 
     def _in_wanted_language(self, free: list[Column]) -> list[Column]:
         """Of a table with a column for each of several languages."""
@@ -239,75 +196,14 @@ class _Finder:
             )
         return [column for column in free if column in others or column.role in wanted]
 
-    def _best(self, candidates: list[tuple[Column, ...]], fields: list[Field]) -> tuple[Column, ...]:
-        points = [sum(map(self._points, each)) + self._pair_points(*each) for each in candidates]
-        leaders = [
-            each for each, total in zip(candidates, points, strict=True) if total > max(points) - _MARGIN
-        ]
-        if len(leaders) != 1:
+    def _best(self, candidates: list[Texts], fields: list[Field]) -> Texts:
+        leaders = self.evidence.leaders(candidates)
+        # In a file without rows, no choice is a mistake.
+        if not leaders or (len(leaders) > 1 and self.table.head):
             self._ask(fields, [column for column in self.columns if any(column in each for each in leaders)])
+        if self.table.columns and self.evidence.has_metadata(leaders[0]):
+            self._ask(fields, [])
         return leaders[0]
-
-    def _points(self, column: Column) -> float:
-        points = self._name_points(column)
-        if not column.filled:
-            return points + (_EMPTY if points else _EMPTY + _NOT_TEXT)
-        if not column.script:
-            return points + _NOT_TEXT
-        if column.repeats:
-            points += _REPEATS
-        # For a translation, lengths tell more: the pairs of a glossary are single words.
-        return (
-            points + _PROSE if column.is_prose and not (self.schema.languages and self.texts[1:]) else points
-        )
-
-    def _name_points(self, column: Column) -> float:
-        if self.schema.languages:
-            return _VAGUE_NAME if column.name in VAGUE_NAMES else _EXACT_NAME if column.role else 0
-        if any(_is_named(column, field) for field in self.texts):
-            return _EXACT_NAME + (column.name == self.texts[0].name)
-        return _VAGUE_NAME if column.role or any(column.name in pair for pair in PAIR_NAMES) else 0
-
-    def _pair_points(self, first: Column, second: Column | None = None) -> float:
-        if second is None:
-            return 0
-        points: float = _NAMES_GO_TOGETHER if self._go_together(first, second) else 0
-        if not self.schema.languages or not (first.script and second.script):
-            return points
-        if self.schema.languages == "english_first":
-            rows = [pair for pair in zip(first.scripts, second.scripts, strict=True) if all(pair)]
-            points += _ENGLISH_BESIDE_INDIC * fmean([pair.count("Latin") == 1 for pair in rows] or [0])
-        if self._name_points(first) == self._name_points(second) == _EXACT_NAME:
-            return points + _LIKE_LENGTHS
-        lengths = [
-            sorted(map(len, pair)) for pair in zip(first.texts, second.texts, strict=True) if all(pair)
-        ]
-        return points + _LIKE_LENGTHS * fmean([shorter / longer for shorter, longer in lengths] or [0])
-
-    def _go_together(self, first: Column, second: Column) -> bool:
-        if any({first.name, second.name} == set(pair) for pair in PAIR_NAMES):
-            return True
-        if self.texts[1:] and self.texts[1].names and not self.schema.languages:
-            orders = (first, second), (second, first)
-            if any(all(map(_is_named, order, self.texts)) for order in orders):
-                return True
-        # To a classifier, `text` beside `translation` or `target` is still one text.
-        is_one_text = not self.schema.languages and any(
-            _is_named(each, self.texts[0]) for each in (first, second)
-        )
-        return bool(first.role and second.role) and first.role != second.role and not is_one_text
-
-    def _in_order(self, first: Column, second: Column) -> list[Column]:
-        """As the names say, or else as the file has them."""
-        for order in ([first, second], [second, first]):
-            if (order[0].name, order[1].name) in PAIR_NAMES:
-                return order
-        leading = HINGLISH if self.schema.languages == "directed" else ENGLISH.code
-        ranks = {leading: -2, SRC: -1, TGT: 1}
-        is_backwards = ranks.get(second.role or "", 0) < ranks.get(first.role or "", 0)
-        if not self.schema.languages and _is_named(first, self.texts[0]) != _is_named(second, self.texts[0]):
-            is_backwards = _is_named(second, self.texts[0])
-        return [second, first] if is_backwards else [first, second]
 
     def _ask(self, fields: list[Field], candidates: list[Column]) -> NoReturn:
         wanted = [field for field in self.schema.fields if field.required]
@@ -367,10 +263,6 @@ class _Finder:
         return [self.found[field.name][0] for field in self.schema.of_kind(kind) if field.name in self.found]
 
 
-def _is_named(column: Column, field: Field) -> bool:
-    return column.name in map(plain_name, field.column_names)
-
-
 def _has_entities(column: Column) -> bool:
     return all(_ENTITY_TAG.fullmatch(str(tag)) for cell in column.cells for tag in listed_in(cell))
 
@@ -386,3 +278,7 @@ def _numbers_words(column: Column) -> bool:
 
 def _numbers_rows(column: Column) -> bool:
     return len(column.filled) > 3 and _counts_up(column.filled)
+
+
+def _are_all_different(column: Column) -> bool:
+    return column.distinct == len(column.filled) > 100

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from jodi.corpus.table import listed_in, number_of, text_of
+from jodi.corpus.names import SRC, TGT, language_name, plain_name, role_of
+from jodi.corpus.schema import Field
+from jodi.corpus.table import Table, listed_in, number_of, text_of
 from jodi.text.scripts import dominant_script
 
 _NOT_TEXT = re.compile(r"\w+://\S*|(?=\S*[\d_])\S+")
@@ -75,3 +77,24 @@ class Contents:
 
     def _are_most(self, count: int) -> bool:
         return count * 2 > len(self.filled)
+
+
+class Column(Contents):
+    """`title` is its name as the header has it, `name` is that made plain, and `role` is what that says."""
+
+    def __init__(self, table: Table, place: int) -> None:
+        super().__init__([record.cells[place] for record in table.head])
+        self.place = place
+        self.title = table.columns[place] if table.columns else ""
+        self.name, self.role = plain_name(self.title), role_of(self.title)
+
+    def __str__(self) -> str:
+        return f"`{self.title}`" if self.title else f"column {self.place + 1}"
+
+    def is_in(self, language: str) -> bool:
+        """Whether its name is that of the language, which Jodi need not know."""
+        named = self.role if self.role not in (None, SRC, TGT) else self.title
+        return language_name(str(named)).casefold() == language_name(language).casefold()
+
+    def is_named_as(self, field: Field) -> bool:
+        return self.name in map(plain_name, field.column_names)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from jodi.corpus.contents import Contents
-from jodi.corpus.names import PAIR_NAMES, SENTENCE_NUMBER_NAMES, plain_name, role_of
+from jodi.corpus.names import PAIR_NAMES, SENTENCE_NUMBER_NAMES, SRC, is_indic, plain_name, role_of
 from jodi.corpus.schema import Kind, Schema
 from jodi.corpus.streams import BOM
 
@@ -25,6 +25,7 @@ class HeaderTest:
         fields = [field for field in schema.fields if field.kind is not Kind.NOTE]
         names = [name for field in fields for name in field.column_names]
         self._known = _COMMON_NAMES | set(map(plain_name, [*names, *languages]))
+        self._text_names = {plain_name(name) for name in fields[0].column_names}
         # In tagging data, `en` and `hi` are tags.
         self._is_tagging = bool(schema.of_kind(Kind.TAGS))
         if schema.of_kind(Kind.WORDS):
@@ -71,9 +72,12 @@ class HeaderTest:
         if recurrences or len(columns) < len(names):
             return False
         is_below_indic = any(column.script not in (None, "Latin") for column in columns.values())
-        if meanings:
-            is_alone = len(row) == 1
-            return is_alone or has_sentences or is_below_indic or len(below) > 20
+        if len(row) == 1:
+            return plain_name(names[0]) in self._text_names or role_of(names[0]) == SRC
+        # `hi` and `or` are also English words, so above Latin letters they prove nothing.
+        telling = [name for name in names if is_below_indic or len(name) > 2 or not is_indic(role_of(name))]
+        if any(map(self._meaning, telling)):
+            return has_sentences or is_below_indic or len(below) > 20
         return (
             len(names) > 1
             and all(map(_IDENTIFIER.fullmatch, names))
@@ -81,7 +85,11 @@ class HeaderTest:
             and (
                 any("_" in name for name in names)
                 or all(len(name) == 2 or name[-1].isdigit() for name in names)
-                or (all(map(str.islower, names)) and all(column.is_prose for column in columns.values()))
+                or (
+                    is_below_indic
+                    and all(map(str.islower, names))
+                    and all(column.is_prose for column in columns.values())
+                )
             )
         )
 

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from jodi.corpus.parts import File
+from jodi.corpus.parts import File, folder_of
 from jodi.corpus.schema import TEXT_NAMES
 from jodi.corpus.streams import unpacked_name
 from jodi.languages import ENGLISH, HINGLISH, language_named
@@ -86,8 +86,8 @@ def language_of_file(file: File) -> str:
         _codes_in(name.name),
         _whole_code(name.stem),
         spelled_out,
-        _codes_in(file.parent.name),
-        _whole_code(file.parent.name),
+        _codes_in(folder_of(file).name),
+        _whole_code(folder_of(file).name),
     ):
         if others := found - {ENGLISH.code}:
             return others.pop() if len(others) == 1 else ""

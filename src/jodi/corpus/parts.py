@@ -4,7 +4,7 @@ import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 File = Path | zipfile.Path
 
@@ -50,6 +50,10 @@ def files_of(part: Part) -> list[File]:
     if isinstance(part, Sheet):
         return [part.workbook]
     return [] if isinstance(part, InMemory) else [part]
+
+
+def folder_of(file: File) -> File:
+    return cast("File", file.parent)
 
 
 def paths_of(parts: Sequence[Part]) -> list[Path]:

@@ -33,6 +33,8 @@ def text_files(source: str | Path) -> list[Path]:
     """The file itself, or a folder's text files in name order."""
     path = Path(source).expanduser()
     if path.is_file():
+        # Another format is refused now, before a model is loaded.
+        text_lines_of(path)
         return [path]
     if (path.exists() and not path.is_dir()) or str(source) == "-":
         raise JodiError(f"{source} is read more than once, so it cannot be a pipe. Save it as a file.")

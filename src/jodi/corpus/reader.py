@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from jodi.corpus.columns import Column, Columns, ReadOptions, find_columns
+from jodi.corpus.columns import Columns, ReadOptions, find_columns
+from jodi.corpus.contents import Column
 from jodi.corpus.formats import open_table
 from jodi.corpus.headers import HeaderTest
 from jodi.corpus.names import is_indic, language_name, language_of_file, role_of
@@ -65,7 +66,7 @@ class PartReader:
         self.sides: Sides | None = None
         if table.width:
             self.columns = find_columns(table, schema, options, self.verdict_columns or ())
-        elif table.columns == []:
+        else:
             _refuse_unreadable(table)
         self._text_fields = [
             field.name for field in schema.of_kind(Kind.TEXT, Kind.WORDS) if field.name in self.columns
@@ -112,7 +113,7 @@ class PartReader:
         # A user who names the language of one file knows better than the file's name.
         in_names = set(map(language_of_file, self.table.files))
         is_overruled = is_alone and bool(wanted) and in_names.isdisjoint(wanted)
-        sides = Sides(self.table, *self.texts, trust_file_name=not is_overruled)  # type: ignore[misc]
+        sides = Sides(self.table, *self.texts, trust_file_name=not is_overruled)
         is_chosen = self.options.src_column or self.options.tgt_column
         if (
             is_alone
@@ -227,7 +228,10 @@ def _counted_as(problem: str, reader: PartReader, line: int) -> str:
 
 
 def _refuse_unreadable(table: Table) -> None:
-    """A table that gave no column name may be empty, as one shard of a dataset can be, but not broken."""
+    """A table that shows no column may be empty, as one shard of a dataset can be, but not broken."""
     for record in table.first:
         if record.problem:
-            raise JodiError(f"{table.name}, line {record.line}: {record.problem}. No row of it can be read.")
+            fix = f" {SAVE_AS_UTF8}" if record.problem.startswith(NOT_UTF8) else ""
+            raise JodiError(
+                f"{table.name}, line {record.line}: {record.problem}. No row of it can be read.{fix}"
+            )

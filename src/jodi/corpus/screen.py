@@ -6,7 +6,8 @@ from functools import partial
 from math import isfinite
 from typing import Any
 
-from jodi.corpus.columns import Column, Columns
+from jodi.corpus.columns import Columns
+from jodi.corpus.contents import Column
 from jodi.corpus.schema import Field, Kind, Schema
 from jodi.corpus.streams import BOM
 from jodi.corpus.table import Record, Table, joined, listed_in, number_of, text_of

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from jodi.corpus.columns import Column, ReadOptions
-from jodi.corpus.contents import Contents
+from jodi.corpus.columns import ReadOptions
+from jodi.corpus.contents import Column, Contents
 from jodi.corpus.names import (
     SRC,
     TGT,
@@ -83,12 +83,11 @@ class Sides:
 
     def is_reversed(self, src: str, tgt: str, declared: Languages = UNDECLARED) -> bool:
         """Whether this row has its English in `tgt`: by the scripts, or else as declared, or else as most rows do."""
-        if src.isascii() != tgt.isascii() and (src.isascii() != self.reversed) and declared == UNDECLARED:
-            return self.reversed
-        is_latin = [text.isascii() or dominant_script(text[:200]) == "Latin" for text in (src, tgt)]
-        if is_latin[0] != is_latin[1]:
-            return is_latin[1]
-        return declared[1] == ENGLISH.code if declared.count(ENGLISH.code) == 1 else self.reversed
+        expected = declared[1] == ENGLISH.code if declared.count(ENGLISH.code) == 1 else self.reversed
+        if (tgt if expected else src).isascii():
+            return expected
+        is_latin = [dominant_script(text[:200]) == "Latin" for text in (src, tgt)]
+        return expected if is_latin[0] == is_latin[1] else is_latin[1]
 
 
 def other_than_english(languages: Languages) -> str:

@@ -12,9 +12,9 @@ from jodi.corpus.formats.memory import in_memory, is_in_memory
 from jodi.corpus.formats.recognition import CONLL_SUFFIXES, DATA_SUFFIXES, FORMATS
 from jodi.corpus.formats.workbook import sheets_of
 from jodi.corpus.names import language_code
-from jodi.corpus.parts import AlignedFiles, File, InMemory, Part, Sheet, files_of, paths_of
+from jodi.corpus.parts import AlignedFiles, File, InMemory, Part, Sheet, files_of, folder_of, paths_of
 from jodi.corpus.schema import Kind, Schema
-from jodi.corpus.streams import STANDARD_INPUT, reading, suffix_of, unpacked_name
+from jodi.corpus.streams import STANDARD_INPUT, read_lines, reading, suffix_of, take_head, unpacked_name
 from jodi.errors import JodiError, suggestion
 from jodi.languages import ENGLISH, language_named
 
@@ -116,7 +116,7 @@ def visible_files(folder: File) -> Iterator[File]:
             yield from visible_files(child)
 
 
-def unzipped(file: File) -> File:
+def _unzipped(file: File) -> File:
     """A zip archive as a folder, and any other file as it is."""
     if not isinstance(file, Path) or file.suffix.lower() != ".zip" or not file.is_file():
         return file
@@ -125,7 +125,7 @@ def unzipped(file: File) -> File:
 
 
 def _parts_in(source: File, suffixes: Set[str]) -> list[Part]:
-    folder = unzipped(source)
+    folder = _unzipped(source)
     if not folder.is_dir():
         return list(sheets_of(source)) if FORMATS.get(suffix_of(source)) == "workbook" else [source]
     if (folder / "dataset_dict.json").is_file() and (folder / "train").is_dir():
@@ -159,7 +159,7 @@ def _is_data(file: File, suffixes: Set[str]) -> bool:
 def _is_saved_state(file: File) -> bool:
     """What `datasets` keeps beside the rows that it saved."""
     is_like = file.name in ("state.json", "dataset_info.json") or file.name.startswith("cache-")
-    return is_like and (file.parent / "state.json").is_file()
+    return is_like and (folder_of(file) / "state.json").is_file()
 
 
 def _aligned_among(files: Sequence[File]) -> Iterator[AlignedFiles]:
@@ -167,7 +167,8 @@ def _aligned_among(files: Sequence[File]) -> Iterator[AlignedFiles]:
     groups: dict[tuple[str, str], dict[str, File]] = {}
     for file in files:
         stem, _, last = unpacked_name(file).name.removesuffix(".txt").rpartition(".")
-        if language_named(last):
+        # `hi.txt` and `ta.txt` may each be a table of pairs.
+        if language_named(last) and not all("\t" in line for line in take_head(read_lines(file), 3)):
             groups.setdefault((str(file.parent), stem), {})[language_code(last)] = file
     for sides in groups.values():
         if english := sides.pop(ENGLISH.code, None):

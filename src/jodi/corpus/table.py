@@ -67,10 +67,17 @@ class Table:
     class_names: dict[str, list[str]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self.first = take_head(self.records, _HEAD_RECORDS, lambda record: len(record.raw))
+        self.first: list[Record] = []
+        self.head: list[Record] = []
+        # Blank or broken rows at the top must not hide what the columns hold.
+        while not self.head and sum(len(row.raw) + 100 for row in self.first) < MAX_LINE:
+            if not (more := take_head(self.records, _HEAD_RECORDS, lambda record: len(record.raw))):
+                break
+            self.first += more
+            self.head = [
+                row for row in more if not (row.problem or row.is_blank or row.cells == self.columns)
+            ]
         self.records = chain(self.first, self.records)
-        rows = (record for record in self.first if not record.problem and not record.is_blank)
-        self.head = [record for record in rows if record.cells != self.columns]
 
     @property
     def width(self) -> int:

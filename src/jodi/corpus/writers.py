@@ -24,6 +24,7 @@ __all__ = ["Collector", "Writer", "check_formats", "collecting", "writing"]
 
 logger = logging.getLogger(__name__)
 
+_OUTPUT_FORMATS = FORMATS | {".xml": "tmx"}
 _READ_ONLY = {
     ".arrow": "Arrow",
     ".xls": "an old workbook",
@@ -42,7 +43,7 @@ def check_formats(paths: Sequence[Path]) -> None:
     if len(paths) > 2:
         raise JodiError(f"{len(paths)} output files were given. Give one, or one for each language.")
     for path in paths:
-        suffix, other = suffix_of(path), other_format(path)
+        suffix, other = suffix_of(path), None if suffix_of(path) == ".xml" else other_format(path)
         if scheme := re.match(r"(\w{2,}):/", path.as_posix()):
             raise JodiError(
                 f"Jodi writes files, and {scheme[1]}:// is an address. Write a file, and then upload it."
@@ -52,7 +53,7 @@ def check_formats(paths: Sequence[Path]) -> None:
                 f"Jodi cannot write {path}, which would be {other[0] if other else _READ_ONLY[suffix]}. Use .tsv, "
                 ".csv, .jsonl, .parquet, .xlsx or .tmx, and .gz to compress."
             )
-        if len(paths) == 2 and suffix in FORMATS:
+        if len(paths) == 2 and suffix in _OUTPUT_FORMATS:
             raise JodiError(
                 f"{path} names a table, but two outputs hold one sentence a line, as in "
                 "-o clean.en clean.hi. Give one file for a table."
@@ -93,7 +94,7 @@ def collecting(layout: Layout, added: Sequence[Added] = ()) -> Iterator[Collecto
 def _chosen(paths: Sequence[Path], layout: Layout) -> tuple[str, bool]:
     """The format, and whether it is the input's own."""
     table, suffix = layout.table, suffix_of(paths[0])
-    named = FORMATS.get(suffix)
+    named = _OUTPUT_FORMATS.get(suffix)
     if len(paths) == 2:
         return "aligned", table.format == "aligned"
     if layout.src == layout.tgt and "tmx" in (named, None if named else table.format):

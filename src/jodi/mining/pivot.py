@@ -14,7 +14,7 @@ from jodi.corpus.splits import Hashes, Rows
 from jodi.corpus.store import PairStore, describe_dropped
 from jodi.corpus.writers import check_formats
 from jodi.errors import JodiError
-from jodi.languages import ENGLISH
+from jodi.languages import ENGLISH, language_named
 from jodi.text.identify import detect_language
 from jodi.text.keys import duplicate_hash
 
@@ -78,5 +78,10 @@ def _corpus(name: FileName, store: PairStore) -> _Corpus:
     english, firsts = np.unique(wordings, return_index=True)
     if store.dropped:
         logger.info("Left out of %s: %s.", name, describe_dropped(store.dropped))
-    language = detect_language([pair.tgt for pair in sample])
+    declared = sorted({pair.language for pair in sample} - {""})
+    if len(declared) > 1:
+        raise JodiError(
+            f"{name} has rows in {', '.join(declared)}. Choose one language for it with --languages."
+        )
+    language = language_named(declared[0]) if declared else detect_language([pair.tgt for pair in sample])
     return _Corpus(store, language.short_code if language else "und", english, rows[firsts])

@@ -68,13 +68,13 @@ def align_vectors(
     sharpness = mapping.sharpness(first, second)
     vocabularies = [
         Vocabulary(
-            WordVectors(sides[side].words, own.cpu().numpy(), sides[side].ngrams),
+            WordVectors(sides[side].words, mapped.cpu().numpy(), sides[side].ngrams),
             means[side],
             maps[side][: len(means[side])].cpu(),
-            Hubness(*(values.cpu() for values in hubness(own, other))),
+            Hubness(*(values.cpu() for values in hubness(mapped, other))),
             sorted({sides[side].keys[rows[side]] for rows in seeds}),
         )
-        for side, (own, other) in enumerate(((first, second), (second, first)))
+        for side, (mapped, other) in enumerate(((first, second), (second, first)))
     ]
     about = {
         "mode": mode,

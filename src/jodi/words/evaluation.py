@@ -69,7 +69,7 @@ def examine_space(space: WordSpace, entries: list[WordPair]) -> WordTest:
     for method in METHODS:
         ranked = space.translate(list(gold), top=max(DEPTHS), method=method, reverse=reverse)
         answers[method] = {
-            word: [word_key(own.word) for own in best] for word, best in zip(gold, ranked, strict=True)
+            word: [word_key(found.word) for found in best] for word, best in zip(gold, ranked, strict=True)
         }
     return WordTest(gold, answers, len(listed), in_seed, reverse)
 
@@ -77,10 +77,12 @@ def examine_space(space: WordSpace, entries: list[WordPair]) -> WordTest:
 def examine_lexicon(path: Path, entries: list[WordPair]) -> WordTest:
     """A word counts if the lexicon has it. Its translations rank in the order of the rows."""
     rows = read_dictionary(path)
-    own, wanted = (dominant_script(" ".join(word for word, _ in pairs[:1000])) for pairs in (rows, entries))
-    if own != wanted:
+    ranked_script, wanted = (
+        dominant_script(" ".join(word for word, _ in pairs[:1000])) for pairs in (rows, entries)
+    )
+    if ranked_script != wanted:
         raise JodiError(
-            f"{path} ranks the translations of {own} words. Put those in the dictionary's first column."
+            f"{path} ranks the translations of {ranked_script} words. Put those in the dictionary's first column."
         )
     lexicon, listed = translations(rows), translations(entries)
     gold = {word: right for word, right in listed.items() if word in lexicon}

@@ -147,8 +147,8 @@ def _best_of_some(
 
 
 def _joined(forward: Tensor, backward: Tensor) -> Tensor:
-    own = [torch.arange(len(matches), device=matches.device) for matches in (forward, backward)]
-    return torch.cat([torch.stack([own[0], forward], 1), torch.stack([backward, own[1]], 1)])
+    rows = [torch.arange(len(matches), device=matches.device) for matches in (forward, backward)]
+    return torch.cat([torch.stack([rows[0], forward], 1), torch.stack([backward, rows[1]], 1)])
 
 
 def _whitening(vectors: Tensor) -> tuple[Tensor, Tensor]:

@@ -25,10 +25,10 @@ class Ranking(NamedTuple):
     rows: Tensor
 
 
-def hubness(own: Tensor, other: Tensor) -> Hubness:
+def hubness(words: Tensor, other: Tensor) -> Hubness:
     parts = []
-    with progress("Finding hubs", len(own), "words") as bar:
-        for cosines in cosine_blocks(own, other):
+    with progress("Finding hubs", len(words), "words") as bar:
+        for cosines in cosine_blocks(words, other):
             crowding = crowding_of(cosines)
             # Cosines are at most 1, so this cannot overflow.
             parts.append((crowding, cosines.mul_(INVERSE_TEMPERATURE).exp_().sum(1).log()))
@@ -59,13 +59,13 @@ def _inverted_neighbours(queries: Tensor, sources: Tensor, targets: Tensor, top:
     size = block_rows(sources)
     with progress("Ranking", len(targets), "words") as bar:
         for start, cosines in zip(range(0, len(targets), size), cosine_blocks(targets, sources), strict=True):
-            own = targets[start : start + size] @ queries.T
+            to_queries = targets[start : start + size] @ queries.T
             # The slack keeps a query from outranking itself by a rounding error.
-            scores = ((1 + own) / 2 - _count_above(cosines, own + 1e-5)).T
-            rows = torch.arange(start, start + len(own), device=own.device).expand_as(scores)
-            scores, places = torch.cat([best.scores, scores], 1).topk(min(top, start + len(own)))
+            scores = ((1 + to_queries) / 2 - _count_above(cosines, to_queries + 1e-5)).T
+            rows = torch.arange(start, start + len(to_queries), device=to_queries.device).expand_as(scores)
+            scores, places = torch.cat([best.scores, scores], 1).topk(min(top, start + len(to_queries)))
             best = Ranking(scores, torch.cat([best.rows, rows], 1).gather(1, places))
-            bar.update(len(own))
+            bar.update(len(to_queries))
     return best
 
 

@@ -150,7 +150,7 @@ class WordSpace:
             queries, sources, targets, Hubness(*(each.to(device) for each in target.hubs)), method, top
         )
         ranked = (
-            [Translation(target.vectors.words[row], score) for row, score in zip(*own, strict=True)]
-            for own in zip(rows.tolist(), scores.tolist(), strict=True)
+            [Translation(target.vectors.words[row], score) for row, score in zip(*best, strict=True)]
+            for best in zip(rows.tolist(), scores.tolist(), strict=True)
         )
         return [[] if vector is None else next(ranked) for vector in vectors]

@@ -87,7 +87,7 @@ class ParquetWriter(Writer):
             ).items()
         ]
         self._types = types
-        self._own_schema = self._schema = layout.table.origin if self.copy else pyarrow.schema(fields)
+        self._input_schema = self._schema = layout.table.origin if self.copy else pyarrow.schema(fields)
         for column in self.added:
             # The metadata of pandas and `datasets` lists the columns, and would now be wrong.
             self._schema = self._schema.append(pyarrow.field(column.name, column.type)).remove_metadata()
@@ -135,7 +135,7 @@ class ParquetWriter(Writer):
             self.layout.nested(dict(zip(self._types, map(_held, cells, self._types.values()), strict=True)))
             for cells in map(self.layout.typed_cells, records)
         ]
-        return pyarrow.Table.from_pylist(rows, self._own_schema).columns
+        return pyarrow.Table.from_pylist(rows, self._input_schema).columns
 
 
 def _held(cell: Any, kind: str) -> Any:

@@ -38,7 +38,9 @@ def read_json(file: File, lines: Iterable[str], rescan: Iterable[str] | None) ->
     filled = [line for line in head if line.strip()]
     if not filled or not _is_document(filled):
         entries = _line_entries(chain(head, lines))
-        return keyed_table(name_of(file), "jsonl", entries, rescan and _line_entries(rescan), preamble=bom)
+        return keyed_table(
+            name_of(file), "jsonl", entries, None if rescan is None else _line_entries(rescan), preamble=bom
+        )
     # A document may be one line of any length, so a file is read again, as bytes.
     blocks = (
         (line.encode("utf-8", "surrogateescape") for line in chain(head, lines))

@@ -23,7 +23,7 @@ _OTHER_FORMATS = (
     ("XLIFF", ".xlf .xliff .sdlxliff .mqxliff .mxliff", r"(?:<[?!][^>]*>\s*)*<xliff\b", _EXPORT),
     ("a gettext PO file", ".po .pot .mo", r'(?:#.*\n\s*)*msg(?:id|ctxt) "', _EXPORT),
     ("SRT subtitles", ".srt", r"\d+\s+\d\d:\d\d:\d\d[,.]\d+ *-->", _EXPORT),
-    ("subtitles", ".vtt .ass .ssa", r"WEBVTT\b", _EXPORT),
+    ("subtitles", ".vtt .ssa", r"WEBVTT\b|\[Script Info\]", _EXPORT),
     ("SGML", ".sgm .sgml", r"(?:<[?!][^>]*>\s*)*<(?:srcset|refset|tstset|mteval)\b", _EXPORT),
     ("HTML", ".html .htm", r"(?i:<!doctype html)[^\t]*$", _EXPORT),
     ("XML other than TMX", ".xml .tbx", r"<\?xml\b[^\t\n]*\n", _EXPORT),

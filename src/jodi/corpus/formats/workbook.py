@@ -94,5 +94,12 @@ class WorkbookWriter(Writer):
                 self._sheet.write_number(self._rows, place, cell)
             elif text := encodable(cell_text(cell)):
                 self.altered += len(text) > _MOST_CHARACTERS
-                self._sheet.write_string(self._rows, place, text[:_MOST_CHARACTERS], self._as_text)
+                self._put_text(place, text[:_MOST_CHARACTERS])
         self._rows += 1
+
+    def _put_text(self, place: int, text: str) -> None:
+        # XlsxWriter would take such a text for markup of its own, and write it unescaped.
+        if text.startswith("<r>") and text.endswith("</r>"):
+            self._sheet.write_rich_string(self._rows, place, text[0], text[1], text[2:], self._as_text)
+        else:
+            self._sheet.write_string(self._rows, place, text, self._as_text)
