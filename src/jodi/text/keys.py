@@ -60,9 +60,6 @@ def duplicate_hash(text: str) -> int:
     return xxhash.xxh3_64_intdigest((key or text).encode("utf-8", "surrogatepass"))
 
 
-wording_hash = duplicate_hash
-
-
 @remembered
 def _duplicate_key(chunk: str) -> str:
     if chunk in ("-", "–", "—", "−"):
