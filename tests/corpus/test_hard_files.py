@@ -259,3 +259,16 @@ def test_tables_named_for_their_languages_are_not_two_sides(tmp_path: Path) -> N
     written(tmp_path / "hi.txt", HINDI)
     written(tmp_path / "ta.txt", TAMIL)
     assert [pair.language for pair in read_pairs([tmp_path])] == ["hin", "tam"]
+
+
+def test_names_above_numbers_are_a_header(tmp_path: Path) -> None:
+    rows = "".join(f"word{'s' * number}\tशब्द\t0.{number}\n" for number in range(9))
+    assert corpus_of(written(tmp_path / "a.tsv", f"one\tother\tweight\n{rows}")).text_names == (
+        "one",
+        "other",
+    )
+
+
+def test_tagged_words_are_not_sentence_pairs() -> None:
+    with pytest.raises(JodiError, match="is CoNLL"):
+        list(read_rows([CASES / "plus.conllup"], DIRECTED))

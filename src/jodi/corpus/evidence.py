@@ -37,7 +37,7 @@ class Evidence:
             (first, second)
             for first, second in combinations(with_text, 2)
             if self._go_together(first, second)
-            and (best in (first, second) or (first.is_prose and second.is_prose))
+            and (best in (None, first, second) or (first.is_prose and second.is_prose))
             and not any(column.name in VAGUE_NAMES and column.repeats for column in (first, second))
         ]
         prose = tuple(column for column in with_text if column.is_prose and not column.repeats)
@@ -87,7 +87,7 @@ class Evidence:
             return _VAGUE_NAME if column.name in VAGUE_NAMES else _EXACT_NAME if column.role else 0
         if any(map(column.is_named_as, self._fields)):
             return _EXACT_NAME + 1 if column.name == self._fields[0].name else _EXACT_NAME
-        return _VAGUE_NAME if column.role or any(column.name in pair for pair in PAIR_NAMES) else 0
+        return _VAGUE_NAME if column.role else 0
 
     def _pair_points(self, first: Column, second: Column | None = None) -> float:
         if second is None:

@@ -74,6 +74,8 @@ class HeaderTest:
         is_below_indic = any(column.script not in (None, "Latin") for column in columns.values())
         if len(row) == 1:
             return plain_name(names[0]) in self._text_names or role_of(names[0]) == SRC
+        if any(column.is_numeric and column.distinct > 5 for column in columns.values()):
+            return True
         # `hi` and `or` are also English words, so above Latin letters they prove nothing.
         telling = [name for name in names if is_below_indic or len(name) > 2 or not is_indic(role_of(name))]
         if any(map(self._meaning, telling)):

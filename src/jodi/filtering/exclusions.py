@@ -12,15 +12,9 @@ from jodi.corpus.sources import can_be_read_twice
 from jodi.corpus.table import Table, text_of
 from jodi.corpus.verdicts import find_verdict_columns
 from jodi.errors import JodiError
-from jodi.text.keys import sentence_hash
 
 # A test set may also be plain text, with one sentence a line.
 _TEST_SET = replace(PAIR_TEXTS.inputs("src", optional=("tgt",)), languages=None)
-
-
-def excluded_sentences(parts: Sequence[Part], options: ReadOptions) -> dict[int, str]:
-    """Each sentence's hash, with the name of the file that has it."""
-    return {sentence_hash(text): name for name, text in held_out_sentences(parts, options)}
 
 
 def held_out_sentences(parts: Sequence[Part], options: ReadOptions) -> Iterator[tuple[str, str]]:

@@ -14,6 +14,7 @@ from jodi.corpus.parts import AlignedFiles, File, InMemory, Part, Sheet, files_o
 from jodi.corpus.schema import Kind, Schema
 from jodi.corpus.streams import STANDARD_INPUT, name_of, read_blocks, read_lines, suffix_of, take_head
 from jodi.corpus.table import HeaderFinder, Table
+from jodi.errors import JodiError
 
 __all__ = ["CONLL_SUFFIXES", "DATA_SUFFIXES", "STANDARD_INPUT", "estimate_rows", "open_table", "suffix_of"]
 
@@ -76,6 +77,10 @@ def _read_file(file: File, schema: Schema[Any], find_header: HeaderFinder) -> Ta
             return conll.read_conll(name, chain(head, lines), find_header)
     elif schema.of_kind(Kind.LABEL) and head and conll.LABELLED_SENTENCE.fullmatch(head[0]):
         return conll.with_sentence_labels(conll.read_conll(name, chain(head, lines), lambda rows: None))
+    elif schema.languages and suffix_of(file) in CONLL_SUFFIXES:
+        raise JodiError(
+            f"{name} is CoNLL, which holds tagged words, and here each row must be a {schema.noun}."
+        )
     may_be_plain = sum(field.required for field in schema.fields) == 1
     return read_delimited(
         name, chain(head, lines), rescan, find_header, csv=kind == "csv", may_be_plain=may_be_plain
