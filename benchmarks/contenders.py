@@ -1,224 +1,223 @@
-"""One timing, in a process of its own. Loading the model and one warm-up call are not timed."""
+"""One timing, in a process of its own. Each contender imports only what it uses."""
 
 import json
+import os
 import resource
+import subprocess
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
-from itertools import count
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
-import numpy as np
-import torch
-from datasets import Dataset
-from transformers import (
-    AutoConfig,
-    AutoModelForSequenceClassification,
-    AutoTokenizer,
-    Trainer,
-    TrainerCallback,
-    TrainingArguments,
-)
-from workload import prepare
-
-import jodi
-from jodi.runtime.hardware import choose_device, choose_precision, inference_precision
-
-Workload = dict[str, Any]
-Result = dict[str, Any]
+Settings = dict[str, Any]
+# How many pairs, in how many seconds.
+Timing = tuple[int, float]
 BATCH = 32
+_THREE_ROWS = """
+import sys
+from sentence_transformers import SentenceTransformer
+model = SentenceTransformer(sys.argv[1])
+english, indic = zip(*(line.rstrip().split("\\t") for line in list(open(sys.argv[2], encoding="utf-8"))[1:]))
+print(model.similarity_pairwise(model.encode(list(english)), model.encode(list(indic))))
+"""
 
 
-def operations(model: str, tokens: int) -> float:
-    """The linear layers' work in one forward pass over the real tokens. Padding is not useful work."""
-    config = AutoConfig.from_pretrained(model)
-    weights = config.hidden_size * (4 * config.hidden_size + 2 * config.intermediate_size)
-    return 2 * weights * config.num_hidden_layers * tokens
+class TimeIsUp(Exception):
+    """Ends training before its last validation and checkpoint, which are not timed."""
 
 
-def training_examples(workload: Workload) -> tuple[Any, Dataset, Dataset]:
-    """The tokenizer, all the examples, and batches from evenly spaced places in their order by length."""
-    tokenizer = AutoTokenizer.from_pretrained(workload["classifier"])
-    src, tgt, labels, _ = zip(*workload["train"], strict=True)
-    encoded = tokenizer(list(src), list(tgt), truncation=True, max_length=256)
-    lengths = [len(ids) for ids in encoded["input_ids"]]
-    everything = Dataset.from_dict({**encoded, "labels": labels, "length": lengths})
-    # Trainer and Jodi both sort within pools of 50 batches.
-    pool = np.random.default_rng(0).permutation(len(lengths))[: 50 * BATCH]
-    pool = pool[np.argsort(np.array(lengths)[pool])]
-    parts = np.array_split(pool, min(4 * workload["scale"], len(pool) // BATCH))
-    chosen = np.concatenate([part[(len(part) - BATCH) // 2 :][:BATCH] for part in parts])
-    return tokenizer, everything, Dataset.from_dict(everything[chosen])
+def timed_training(train: Callable[[int, Any], object], name: str, settings: Settings) -> Timing:
+    """A GPU is timed from its first step. A CPU goes over a few batches twice, and the second time counts."""
+    import torch
+    from datasets import load_from_disk
+    from transformers import TrainerCallback
+
+    is_gpu = name.startswith("gpu")
+    steps = settings["sizes"][name] if is_gpu else len(load_from_disk(f"{name}/train")) // BATCH
+    untimed, times = 0 if is_gpu else steps, []
+
+    class Stopwatch(TrainerCallback):
+        def on_train_begin(self, args: Any, state: Any, *_: Any, **__: Any) -> None:
+            if state.global_step in (untimed, untimed + steps):
+                if is_gpu:
+                    torch.cuda.synchronize()
+                times.append(time.perf_counter())
+            if len(times) == 2:
+                raise TimeIsUp
+
+        on_step_end = on_train_begin
+
+    with suppress(TimeIsUp):
+        train(untimed + steps, Stopwatch())
+    return BATCH * steps, times[1] - times[0]
 
 
-class Stopwatch(TrainerCallback):
-    """Times every optimiser step but the first, which allocates the optimiser's state."""
+def train_jodi(name: str, settings: Settings) -> Timing:
+    from datasets import load_from_disk
 
-    def __init__(self) -> None:
-        self.times: list[float] = []
-
-    def on_step_end(self, *_: Any, **__: Any) -> None:
-        if torch.cuda.is_available():
-            torch.cuda.synchronize()
-        self.times.append(time.perf_counter())
-
-    def result(self, workload: Workload, examples: Dataset, precision: str) -> Result:
-        pairs = BATCH * (len(self.times) - 1)
-        work = 3 * operations(workload["classifier"], np.mean(examples["length"]) * pairs)
-        return {
-            "pairs": pairs,
-            "seconds": self.times[-1] - self.times[0],
-            "operations": work,
-            "precision": precision,
-        }
-
-
-def train_jodi(workload: Workload, work: Path) -> Result:
-    from unittest.mock import patch
-
+    from jodi.runtime.hardware import choose_device, choose_precision
+    from jodi.runtime.pretrained import load_tokenizer
     from jodi.tasks.pairs.task import Pairs
-    from jodi.training import loop
+    from jodi.training.loop import fit
     from jodi.training.model import starting_model
     from jodi.training.recipe import load_recipe
 
-    tokenizer, everything, batches = training_examples(workload)
-    steps, device, stopwatch = len(batches) // BATCH, choose_device(), Stopwatch()
-    recipe = load_recipe("mbert", max_steps=steps + 1, eval_steps=steps + 1)
-    # The same batches as the peers get. The embedding rows that are trained are the whole corpus's.
-    order = [(list(range(start, start + BATCH)), 1.0) for start in (0, *range(0, len(batches), BATCH))]
-    examples = {"train": batches, "validation": batches.take(2), "corpus": everything}
-    with (
-        patch.object(loop.LengthGroupedBatches, "__iter__", lambda _: iter(order)),
-        patch.object(loop.LengthGroupedBatches, "steps", len(order)),
-        patch.object(loop, "_Progress", lambda: stopwatch),
-    ):
-        task = Pairs({})
-        model = starting_model(task, workload["classifier"], recipe, tokenizer)
-        folder = work / f"checkpoints-{time.time_ns()}"
-        loop.fit(
-            model,
-            examples,
-            task.collator(tokenizer),
-            recipe,
-            folder,
-            device,
-            choose_precision(device),
-            head=task.head,
+    # The embedding rows that are trained are the whole corpus's.
+    examples = {part: load_from_disk(f"{name}/{part}") for part in ("train", "corpus")}
+    examples["validation"] = examples["train"]
+    task, tokenizer, device = Pairs({}), load_tokenizer(settings["mbert"]), choose_device()
+
+    def train(steps: int, stopwatch: Any) -> None:
+        recipe = load_recipe("mbert", max_steps=steps, eval_steps=steps)
+        model, collate = starting_model(task, settings["mbert"], recipe, tokenizer), task.collator(tokenizer)
+        folder, precision = Path("checkpoints"), choose_precision(device)
+        fit(
+            model, examples, collate, recipe, folder, device, precision, head=task.head, callbacks=[stopwatch]
         )
-    return stopwatch.result(workload, batches, choose_precision(device))
+
+    return timed_training(train, name, settings)
 
 
-def train_stock(workload: Workload, work: Path, *, padded: bool) -> Result:
-    tokenizer, _, batches = training_examples(workload)
-    device, stopwatch = choose_device(), Stopwatch()
-    precision = "fp32" if padded else choose_precision(device)
-    # Every padded batch is the same work, and on a CPU about a minute of it.
-    timed = BATCH if padded and device.type == "cpu" else len(batches)
-    collated = count()
+def train_stock(name: str, settings: Settings) -> Timing:
+    """Batches of like length, 16-bit floats where the hardware has them, fused AdamW and no cuDNN attention."""
+    import torch
+    from datasets import load_from_disk
+    from transformers import AutoModelForSequenceClassification, AutoTokenizer, Trainer, TrainingArguments
 
-    def collate(rows: list[dict[str, Any]]) -> Any:
-        # Only the untimed first batch goes unpadded. It is counted here, as the loader runs ahead of the steps.
-        padding = {"padding": "max_length", "max_length": 256} if padded and next(collated) else {}
-        return tokenizer.pad(rows, return_tensors="pt", **padding)
+    from jodi.runtime.hardware import choose_device, choose_precision
 
-    arguments = TrainingArguments(
-        work / "stock",
-        per_device_train_batch_size=BATCH,
-        learning_rate=2e-5,
-        num_train_epochs=1,
-        train_sampling_strategy="sequential",
-        use_cpu=device.type == "cpu",
-        bf16=precision == "bf16",
-        fp16=precision == "fp16",
-        save_strategy="no",
-        disable_tqdm=True,
-        report_to=[],
-    )
-    model = AutoModelForSequenceClassification.from_pretrained(workload["classifier"])
-    dataset = batches.select([*range(BATCH), *range(timed)])
-    Trainer(model, arguments, collate, dataset, callbacks=[stopwatch]).train()
-    return stopwatch.result(workload, batches, precision)
+    torch.backends.cuda.enable_cudnn_sdp(False)
+    device = choose_device()
+
+    def train(steps: int, stopwatch: Any) -> None:
+        arguments = TrainingArguments(
+            "stock",
+            per_device_train_batch_size=BATCH,
+            learning_rate=2e-5,
+            max_steps=steps,
+            # A CPU's few batches are grouped already.
+            train_sampling_strategy="sequential" if device.type == "cpu" else "group_by_length",
+            use_cpu=device.type == "cpu",
+            bf16=choose_precision(device) == "bf16",
+            fp16=choose_precision(device) == "fp16",
+            logging_nan_inf_filter=False,
+            save_strategy="no",
+            disable_tqdm=True,
+            report_to=[],
+        )
+        arguments._n_gpu = min(arguments.n_gpu, 1)
+        Trainer(
+            AutoModelForSequenceClassification.from_pretrained(settings["mbert"]),
+            arguments,
+            train_dataset=load_from_disk(f"{name}/train"),
+            processing_class=AutoTokenizer.from_pretrained(settings["mbert"]),
+            callbacks=[stopwatch],
+        ).train()
+
+    return timed_training(train, name, settings)
 
 
-def timed_scores(score: Callable[[list[Any]], Any], workload: Workload, name: str, precision: str) -> Result:
-    pairs = [tuple(example[:2]) for example in workload[name]]
-    score([tuple(example[:2]) for example in workload["train"][:32:2]])
+def after_warm_up(work: Callable[[str], object], name: str, settings: Settings) -> Timing:
+    """From a file to a file, once the model is loaded and has seen a few other rows."""
+    work("warm-up.tsv")
     started = time.perf_counter()
-    scores = score(pairs)
-    seconds = time.perf_counter() - started
-    model = workload["classifier" if name == "mBERT" else "encoder"]
-    sides = AutoTokenizer.from_pretrained(model)([side for pair in pairs for side in pair])["input_ids"]
-    work = operations(model, sum(map(len, sides)))
-    return {
-        "pairs": len(pairs),
-        "seconds": seconds,
-        "operations": work,
-        "precision": precision,
-        "scores": scores,
-    }
+    work(f"{name}.tsv")
+    return settings["sizes"][name], time.perf_counter() - started
 
 
-def score_jodi(workload: Workload, _: Path, *, name: str) -> Result:
-    from jodi.catch_rates import catch_rates
+def judge_jodi(name: str, settings: Settings) -> Timing:
+    import jodi
 
-    scorer = jodi.Scorer(workload["classifier" if name == "mBERT" else "scorer"], language="Hindi")
-    precision = inference_precision(choose_device())
-    result = timed_scores(
-        lambda pairs: [verdict.score for verdict in scorer.score(pairs)], workload, name, precision
-    )
-    _, _, labels, kinds = zip(*workload[name], strict=True)
-    rates = catch_rates(kinds, result["scores"], scorer.threshold)["kinds"].values()
-    return result | {
-        "accuracy": np.mean((np.array(result["scores"]) >= scorer.threshold) == labels),
-        "caught_at_95": np.mean([rate["caught_at_95"] for rate in rates]),
-    }
+    scorer = jodi.Scorer(settings["scorer"], fast=name == "score-fast")
+    command = jodi.score_corpus if name.startswith("score") else jodi.filter_corpus
+    return after_warm_up(lambda corpus: command(corpus, output="judged.tsv", model=scorer), name, settings)
 
 
-def cross_encoder(workload: Workload, _: Path) -> Result:
-    from sentence_transformers import CrossEncoder
+def judge_without_model(name: str, settings: Settings) -> Timing:
+    """Reading, de-duplicating, checking, tokenising and writing are real. The stand-in believes nine pairs in ten."""
+    import numpy as np
+    from jodi.scoring.model.cascade import Cascade
+    from jodi.scoring.opinions import Opinions
 
-    model = CrossEncoder(workload["classifier"])
-    return timed_scores(lambda pairs: model.predict(pairs).tolist(), workload, "mBERT", "fp32")
+    def opinions(_: Any, __: Any, explain_below: Any) -> Opinions:
+        return Opinions(np.where(np.arange(len(explain_below)) % 10, 5.0, -5.0), {})
+
+    with patch.object(Cascade, "opinions", opinions):
+        return judge_jodi(name, settings)
 
 
-def encode_and_cosine(workload: Workload, _: Path) -> Result:
+def cosine(name: str, settings: Settings) -> Timing:
+    """On a GPU, with fp16, large batches and no cuDNN attention."""
+    import torch
     from sentence_transformers import SentenceTransformer
 
-    model = SentenceTransformer(workload["encoder"])
+    model = SentenceTransformer(settings["minilm" if name == "score-fast" else "labse"])
+    encode = model.encode
+    if name.startswith("gpu"):
+        torch.backends.cuda.enable_cudnn_sdp(False)
+        encode = partial(model.half().encode, batch_size=512, convert_to_tensor=True)
 
-    def cosines(pairs: list[Any]) -> list[float]:
-        return model.similarity_pairwise(
-            *(model.encode(list(side)) for side in zip(*pairs, strict=True))
-        ).tolist()
+    def score(corpus: str) -> None:
+        lines = Path(corpus).read_text(encoding="utf-8").splitlines()[1:]
+        sides = zip(*(line.split("\t") for line in lines), strict=True)
+        cosines = model.similarity_pairwise(*(encode(list(side)) for side in sides)).tolist()
+        rows = (f"{line}\t{cosine:.4f}\n" for line, cosine in zip(lines, cosines, strict=True))
+        Path("cosines.tsv").write_text("".join(rows), encoding="utf-8")
 
-    return timed_scores(cosines, workload, "MiniLM", "fp32")
+    return after_warm_up(score, name, settings)
 
 
-CONTENDERS: dict[str, Callable[[Workload, Path], Result]] = {
-    "train: jodi": train_jodi,
-    "train: Trainer padded to 256": partial(train_stock, padded=True),
-    "train: Trainer at its best": partial(train_stock, padded=False),
-    "mBERT: jodi score": partial(score_jodi, name="mBERT"),
-    "mBERT: CrossEncoder.predict": cross_encoder,
-    "MiniLM: jodi score": partial(score_jodi, name="MiniLM"),
-    "MiniLM: encode and cosine": encode_and_cosine,
+def start_jodi(name: str, settings: Settings) -> Timing:
+    model = ["--model", settings["scorer"]] if settings["scorer"] else []
+    return _timed_python(settings["sizes"][name], "-m", "jodi", "score", f"{name}.tsv", *model)
+
+
+def start_script(name: str, settings: Settings) -> Timing:
+    return _timed_python(settings["sizes"][name], "-c", _THREE_ROWS, settings["labse"], f"{name}.tsv")
+
+
+def _timed_python(rows: int, *arguments: str) -> Timing:
+    started = time.perf_counter()
+    subprocess.run([sys.executable, *arguments], check=True, stdout=subprocess.DEVNULL)
+    return rows, time.perf_counter() - started
+
+
+# Jodi's contender and its peer.
+CONTENDERS = {
+    "gpu-train": (train_jodi, train_stock),
+    "gpu-filter": (judge_jodi, cosine),
+    "score": (judge_jodi, cosine),
+    "score-fast": (judge_jodi, cosine),
+    "train": (train_jodi, train_stock),
+    "no-model": (judge_without_model,),
+    "start": (start_jodi, start_script),
 }
 
 
-def peak_megabytes() -> float:
-    if torch.cuda.is_available():
-        return torch.cuda.max_memory_allocated() / 1e6
-    return (
-        resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+def main(work: str, name: str, side: str) -> None:
+    settings = json.loads(Path(work, "settings.json").read_text())
+    for key in ("mbert", "labse", "minilm", "scorer"):
+        if settings[key] and Path(settings[key]).exists():
+            settings[key] = str(Path(settings[key]).resolve())
+    os.chdir(work)
+    if (cores := os.environ.get("BENCHMARK_CORES")) and hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: int(cores)])
+    if side == "jodi":
+        from jodi.runtime.memory import keep_freed_memory
+
+        # As the `jodi` command does.
+        keep_freed_memory()
+    pairs, seconds = CONTENDERS[name][side == "peer"](name, settings)
+    peak = max(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    megabytes = peak * (1 if sys.platform == "darwin" else 1024) / 1e6
+    Path("result.json").write_text(
+        json.dumps({"pairs": pairs, "seconds": seconds, "peak_megabytes": megabytes})
     )
 
 
 if __name__ == "__main__":
-    name, work = sys.argv[1], Path(sys.argv[2])
-    if name == "prepare":
-        result = prepare(work)
-    else:
-        result = CONTENDERS[name](json.loads((work / "workload.json").read_text()), work)
-    (work / "result.json").write_text(json.dumps(result | {"peak_megabytes": peak_megabytes()}))
+    main(*sys.argv[1:])

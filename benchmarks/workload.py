@@ -1,118 +1,100 @@
-"""The models and pairs that every contender gets, and the machine's matrix-product rate."""
+"""Write the inputs that Jodi and its peers both get, and download their models."""
 
 import json
-import shutil
-import time
+import random
+import sys
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
-from tokenizers import BertWordPieceTokenizer
-from transformers import AutoModel, AutoModelForSequenceClassification, BertConfig, BertTokenizer
+from datasets import Dataset
 
-from jodi.corpus.pairs import ReadOptions
-from jodi.corpus.splits import distinct_rows, sample_rows
-from jodi.corpus.store import PairStore
-from jodi.encoding.sentences import MINILM
-from jodi.languages import HINDI
-from jodi.runs.run import load_model
-from jodi.runtime.fast.linear import frozen_linear
-from jodi.runtime.hardware import choose_device, choose_precision, describe, inference_precision
-from jodi.runtime.pretrained import load_pretrained, load_tokenizer
-from jodi.scoring.builtin import builtin_folder
-from jodi.tasks.pairs.classifier import LABELS
-from jodi.tasks.pairs.languages import CorpusLanguages
-from jodi.tasks.pairs.negatives import ExampleMaker
-from jodi.training.recipe import load_recipe
+from jodi.corpus.pairs import read_pairs
+from jodi.runtime.hardware import choose_precision, describe, has_int8_instructions
+from jodi.runtime.model_files import weight_files
+from jodi.runtime.pretrained import load_tokenizer
 
-_MINILM_SIZES = {"hidden_size": 384, "intermediate_size": 1536, "vocab_size": 250_037}
+BATCH = 32
+_MOST_PAIRS = 50_000
+Pairs = list[tuple[str, str]]
+
+
+def distinct_pairs(sources: list[str]) -> Pairs:
+    """In random order. No sentence comes twice, which would flatter a tool that remembers sentences."""
+    pairs, seen = [], set()
+    for pair in islice(read_pairs(sources), _MOST_PAIRS):
+        sides = " ".join(pair.src.split()), " ".join(pair.tgt.split())
+        if seen.isdisjoint(sides):
+            seen.update(sides)
+            pairs.append(sides)
+    random.Random(0).shuffle(pairs)
+    return pairs
+
+
+def write_corpus(path: Path, pairs: Pairs, rows: int) -> None:
+    """One row in ten is misaligned. A pair that has to come again gets a serial number on both sides."""
+    with path.open("w", encoding="utf-8") as stream:
+        stream.write("src\ttgt\n")
+        for row in range(rows):
+            serial = f"({row // len(pairs)}) " if row >= len(pairs) else ""
+            partner = row - 10 if row % 10 == 9 else row
+            stream.write(f"{serial}{pairs[row % len(pairs)][0]}\t{serial}{pairs[partner % len(pairs)][1]}\n")
+
+
+def write_examples(folder: Path, pairs: Pairs, model: str, steps: int | None) -> None:
+    """True and shuffled pairs. With `steps`, so many batches from evenly spaced places in their order by length."""
+    english, indic = map(list, zip(*pairs, strict=True))
+    encoded = load_tokenizer(model)(
+        2 * english, indic + indic[1:] + indic[:1], truncation=True, max_length=256
+    )
+    lengths = np.array([len(ids) for ids in encoded["input_ids"]])
+    columns = {**encoded, "labels": [1] * len(pairs) + [0] * len(pairs), "length": lengths}
+    everything = chosen = Dataset.from_dict(columns)
+    if steps:
+        # Trainer and Jodi both sort by length within pools of 50 batches.
+        pool = np.random.default_rng(0).permutation(len(lengths))[: 50 * BATCH]
+        parts = np.array_split(pool[np.argsort(lengths[pool])], min(steps, len(pool) // BATCH))
+        chosen = everything.select(
+            np.concatenate([part[(len(part) - BATCH) // 2 :][:BATCH] for part in parts])
+        )
+    everything.save_to_disk(folder / "corpus")
+    chosen.save_to_disk(folder / "train")
 
 
 def prepare(work: Path) -> dict[str, Any]:
-    settings = json.loads((work / "settings.json").read_text())
-    store = PairStore.open(settings["data"], ReadOptions())
-    rows = sample_rows(store.keys, distinct_rows(store.keys), 20_000, 0)
-    maker = ExampleMaker(store, rows, 0, CorpusLanguages(store))
-    examples = list(maker.examples())
-    true = [example for example in examples if example.label]
-    true = [true[place] for place in np.random.default_rng(0).permutation(len(true))]
-
-    def scored(count: int) -> list[Any]:
-        count *= settings["scale"]
-        # No sentence comes twice, which would flatter Jodi: it encodes a repeated sentence once.
-        probes, used = [], set()
-        for probe in maker.probes(2 * count):
-            kind_is_full = sum(other.kind == probe.kind for other in probes) >= count // 9
-            if not kind_is_full and used.isdisjoint(probe[:2]):
-                used.update(probe[:2])
-                probes.append(probe)
-        return [example for example in true if used.isdisjoint(example[:2])][:count] + probes
-
-    workload = {"train": examples, "mBERT": scored(100), "MiniLM": scored(500), "scale": settings["scale"]}
-    sentences = [side for example in true for side in example[:2]]
-    workload |= (
-        _random_models(work, sentences) if settings["from_config"] else _real_models(work, settings["run"])
-    )
-    (work / "workload.json").write_text(json.dumps(workload))
-    device = choose_device()
-    precisions = dict.fromkeys(["fp32", choose_precision(device), inference_precision(device)])
-    return {"device": describe(device), "rates": {name: _matrix_rate(device, name) for name in precisions}}
-
-
-def _real_models(work: Path, run: str | None) -> dict[str, str | None]:
-    if run:
-        return {"classifier": load_model(run).model, "encoder": MINILM, "scorer": None}
-    mbert = load_recipe("mbert").model
-    model = load_pretrained(AutoModelForSequenceClassification, mbert, id2label=LABELS)
-    _decisive(model).save_pretrained(work / "mbert")
-    load_tokenizer(mbert).save_pretrained(work / "mbert")
-    return {"classifier": str(work / "mbert"), "encoder": MINILM, "scorer": None}
-
-
-def _decisive(model: Any) -> Any:
-    """A trained model is sure of most pairs. An untrained head would have Jodi score every pair again in fp32."""
-    model.classifier.bias.data[1] = 5
-    return model
-
-
-def _random_models(work: Path, sentences: list[str]) -> dict[str, str | None]:
-    pieces = BertWordPieceTokenizer(lowercase=False, strip_accents=False)
-    # About as many tokens to a sentence as mBERT's vocabulary gives.
-    pieces.train_from_iterator(sentences, vocab_size=8000, show_progress=False)
-    tokenizer = BertTokenizer(vocab=pieces.get_vocab(), do_lower_case=False, model_max_length=512)
-    mbert = AutoModelForSequenceClassification.from_config(BertConfig(vocab_size=119_547, id2label=LABELS))
-    for name, model in (
-        ("mbert", _decisive(mbert)),
-        ("minilm", AutoModel.from_config(BertConfig(**_MINILM_SIZES))),
-    ):
-        model.save_pretrained(work / name)
-        tokenizer.save_pretrained(work / name)
-    settings = shutil.copytree(builtin_folder(HINDI), work / "scorer") / "scorer.json"
-    settings.write_text(json.dumps(json.loads(settings.read_text()) | {"encoder": str(work / "minilm")}))
+    settings, cpu = json.loads((work / "settings.json").read_text()), torch.device("cpu")
+    pairs, has_gpu = distinct_pairs(settings["data"]), torch.cuda.is_available()
+    sizes = {name: size for name, size in settings["sizes"].items() if has_gpu or not name.startswith("gpu")}
+    for name, size in sizes.items():
+        if name.endswith("train"):
+            weight_files(settings["mbert"])
+            write_examples(work / name, pairs, settings["mbert"], size if name == "train" else None)
+        else:
+            write_corpus(work / f"{name}.tsv", pairs, size)
+    write_corpus(work / "warm-up.tsv", pairs[::-1], 16)
+    _fetch_encoders(settings, {name for name in sizes if not name.endswith("train")}, pairs)
+    devices = [describe(cpu), *([describe(torch.device("cuda"))] if has_gpu else [])]
     return {
-        "classifier": str(work / "mbert"),
-        "encoder": str(work / "minilm"),
-        "scorer": str(work / "scorer"),
+        "description": f"{'; '.join(devices)}. torch {torch.__version__}.",
+        "is_plain_cpu": choose_precision(cpu) == "fp32" and not has_int8_instructions(),
+        "matches": list(sizes),
     }
 
 
-@torch.inference_mode()
-def _matrix_rate(device: torch.device, precision: str) -> float:
-    """Operations a second, at best, of the bare product in one of mBERT's widest layers."""
-    rows = 2048 if device.type == "cpu" else 65536
-    dtype = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16, "int8": torch.int8}[
-        precision
-    ]
-    layer = torch.nn.Linear(768, 3072, device=device)
-    inputs, weight = (torch.randn(rows, 768, device=device) * 30).to(dtype), layer.weight.to(dtype).t()
-    products = [lambda: torch._int_mm(inputs, weight) if precision == "int8" else inputs @ weight]
-    if device.type == "cpu" and precision != "int8":
-        reordered = frozen_linear([layer], precision)
-        products.append(lambda: reordered(inputs))
-    timings = []
-    for product in products * 15:
-        started = time.perf_counter()
-        product()[0, 0].item()
-        timings.append(time.perf_counter() - started)
-    return 2 * rows * 768 * 3072 / min(timings)
+def _fetch_encoders(settings: dict[str, Any], matches: set[str], pairs: Pairs) -> None:
+    """Loading each once also leaves its files in the page cache, for whichever contender comes first."""
+    if matches:
+        from sentence_transformers import SentenceTransformer
+
+        import jodi
+
+        jodi.Scorer(settings["scorer"]).score(pairs[:8])
+        for model in {"minilm" if name == "score-fast" else "labse" for name in matches - {"no-model"}}:
+            SentenceTransformer(settings[model], device="cpu").encode(pairs[0][0])
+
+
+if __name__ == "__main__":
+    folder = Path(sys.argv[1])
+    (folder / "result.json").write_text(json.dumps(prepare(folder)))

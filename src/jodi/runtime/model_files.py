@@ -68,6 +68,7 @@ def weight_files(name: str) -> list[Path]:
 
 def load_plain_tokenizer(name: str) -> Any:
     """The model's `tokenizers.Tokenizer`, with neither padding nor truncation."""
+    tokenizer: Any
     if file := find_file(name, "tokenizer.json"):
         try:
             tokenizer = Tokenizer.from_file(str(file))

@@ -44,7 +44,11 @@ def replayed_steps(
 
     def build() -> ReplayedSteps | None:
         recorder = recorder_for(model.device)
-        return recorder and ReplayedSteps(model, loss_of, optimizer, max_norm, precision, batch, recorder)
+        return (
+            ReplayedSteps(model, loss_of, optimizer, max_norm, precision, batch, recorder)
+            if recorder
+            else None
+        )
 
     return attempt("CUDA graphs", build)
 
