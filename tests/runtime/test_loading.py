@@ -108,6 +108,16 @@ def test_a_half_cached_model_says_that_it_needs_the_network(hub, tiny_model, mon
         load(NAME)
 
 
+def test_a_model_loads_after_a_passing_fault_or_a_login(hub, tiny_model, waits, monkeypatch):
+    hub.add_model(NAME, tiny_model)
+    hub.models[NAME].gated = True
+    with monkeypatch.context() as logged_out, pytest.raises(JodiError, match="hf auth login"):
+        logged_out.delenv("HF_TOKEN")
+        load_tokenizer(NAME)
+    hub.fail("config.json", RATE_LIMITED)
+    assert len(load_tokenizer(NAME)) > 100
+
+
 def test_a_new_commit_is_noticed_and_a_pinned_one_needs_no_request(hub, tiny_model):
     hub.add_model(NAME, tiny_model)
     load_everything()

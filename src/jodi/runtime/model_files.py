@@ -122,6 +122,8 @@ def explaining(name: str) -> Iterator[None]:
     try:
         yield
     except (OSError, ValueError, SafetensorError, httpx2.HTTPError) as error:
+        # The user may log in, or the network come back, before the next try in the same process.
+        _ask_for_commit.cache_clear()
         cause = (error.__cause__ or error) if isinstance(error, LocalEntryNotFoundError) else error
         status = cause.response.status_code if isinstance(cause, HfHubHTTPError) else 0
         if status == 429 or status >= 500:
@@ -158,8 +160,10 @@ def _commit_of(repo: str, revision: str, cache_folder: str) -> str:
     if isinstance(config, str) and (isinstance(answer, Exception) or answer == Path(config).parent.name):
         return Path(config).parent.name
     if isinstance(answer, _UNREACHABLE):
-        _ask_for_commit.cache_clear()
         raise answer
+    if isinstance(answer, Exception):
+        # The download retries. If it gets through, the failure is over.
+        _ask_for_commit.cache_clear()
     # This also records the revision's commit in the cache, for use offline.
     return Path(hub.hf_hub_download(repo, _CONFIG, revision=revision)).parent.name
 
