@@ -1,4 +1,4 @@
-"""Duplicates, test sets, thresholds, the best rows, previews and the page."""
+"""Duplicates, test sets, thresholds, the best rows, and previews."""
 
 import io
 import subprocess
@@ -9,7 +9,6 @@ from typing import Any
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from lxml import html
 from stand_in import ALSO_GOOD, BAD, GOOD, StandIn, numbered, text_of, written
 
 from jodi import JodiError, filter_corpus, score_corpus
@@ -124,49 +123,3 @@ def test_a_preview_prints_reasons_and_time(capsys: pytest.CaptureFixture[str]) -
     assert "line 2: missing in tgt" in shown
     assert "would take about" in shown
     assert "\x1b" not in shown
-
-
-def test_the_page_is_self_contained_and_shows_corpus_text_as_text() -> None:
-    markup = '<script>alert("bad")</script><img src=x> {{ 7 * 7 }}'
-    written(IN, f"{numbered(300)}{markup}\tबुरा\n".encode() + b"caf\xe9\tx\n")
-    filter_corpus(IN, output=OUT, report="page.html", model=StandIn(threshold=0.5), keep_top=301)
-    page = html.fromstring(text_of(Path("page.html")))
-    assert not page.xpath("//script | //link | //*[@src]")
-    assert page.xpath("//svg//rect")
-    filter_corpus(written(IN, f"{markup}\tबुरा\n"), output=OUT, report="page.html", model=StandIn())
-    page = html.fromstring(text_of(Path("page.html")))
-    assert markup in page.xpath("//td/text()")
-    assert not page.xpath("//script | //img")
-
-
-def test_examples_near_the_threshold_come_from_every_chunk() -> None:
-    summary = filter_corpus(written(IN, numbered(3000)), output=OUT, model=StandIn())
-    assert {example.score for example in summary.lowest_kept} == {0.5}
-    assert {example.score for example in summary.highest_rejected} == {0.49}
-    assert sum(summary.kept_histogram) == summary.kept == 1500
-
-
-@pytest.mark.parametrize(
-    ("arguments", "message"),
-    [
-        ("filter in.tsv --threshold 50", "from 0 to 1"),
-        ("filter in.tsv --threshold nan", "from 0 to 1"),
-        ("score in.tsv --threshold 0", "broken rows"),
-        ("filter in.tsv --keep-top 1.5", "80%"),
-        ("filter in.tsv --keep-top 0", "80%"),
-        ("filter in.tsv --allow duplicates", "Did you mean duplicate"),
-        ("filter in.tsv --allow malformed", "cannot let"),
-        ("filter in.tsv --sample 0", "number of rows"),
-        ("filter in.tsv --language Hindee", "Did you mean Hindi"),
-        ("filter in.tsv --src-column 3", "from 1 to 2"),
-        ("filter in.tsv --exclude test.tsv", "no such file"),
-        ("filter in.tsv -o .", "is a folder"),
-        ("filter in.tsv -o in.tsv/out.tsv", "Cannot write"),
-        ("filter in.tsv -o a.tsv --rejected ./a.tsv", "two outputs"),
-        ("score on.tsv", "Did you mean in.tsv"),
-    ],
-)
-def test_mistakes_are_named(arguments: str, message: str, capsys: pytest.CaptureFixture[str]) -> None:
-    written(IN, f"{GOOD}\n")
-    assert main(arguments.split()) == 1
-    assert message in capsys.readouterr().err

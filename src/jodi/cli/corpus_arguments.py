@@ -62,7 +62,7 @@ def add_scoring(parser: argparse.ArgumentParser) -> None:
     scoring.add_argument(
         "--sample", type=int, metavar="N", help="only preview the reasons and the time, from N random rows"
     )
-    scoring.add_argument("--report", metavar="FILE", help="write an HTML page with a histogram and examples")
+    scoring.add_argument("--report", metavar="FILE", help="write an HTML page on which to review rows")
     scoring.add_argument("--record", metavar="FILE", help="write the versions, settings and counts as JSON")
 
 

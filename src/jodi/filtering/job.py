@@ -21,6 +21,7 @@ from jodi.filtering.marks import Labels, stored_assessments, stored_threshold, w
 from jodi.filtering.preview import Sample
 from jodi.filtering.record import render_record
 from jodi.filtering.request import Request
+from jodi.filtering.review.gathering import Review
 from jodi.filtering.selection import Cutoff, Top
 from jodi.filtering.sifting import excluded_sentences, repaired, repaired_pairs, repairs_of, sifted
 from jodi.filtering.summary import Summary
@@ -150,6 +151,9 @@ class _Filtering:
         self, judged: Iterable[Judged], cutoff: Cutoff | None, sample: Sample | None = None
     ) -> Summary:
         request, tally = self._request, Tally(self._corpus)
+        scorer = None if self._is_scored else self._pool.model.scorer
+        tally.summary.threshold = cutoff.score if cutoff else scorer.threshold if scorer else None
+        review = Review(request, self._job, tally.summary.threshold, scorer) if request.report else None
         with ExitStack() as stack:
             writers = []
             for destination in [] if sample else request.destinations:
@@ -157,6 +161,8 @@ class _Filtering:
                 writers.append((stack.enter_context(self._job.writer(destination.paths, added)), cells_of))
             for chunk in judged:
                 tally.add(chunk)
+                if review:
+                    review.add(chunk)
                 for writer, cells_of in writers:
                     for row, assessment in chunk:
                         if (cells := cells_of(row, assessment)) is not None:
@@ -164,21 +170,17 @@ class _Filtering:
                             writer.write(writer.mended(row.record, repairs) if repairs else row.record, cells)
                 # Whatever follows in a pipeline should not wait for a buffer to fill.
                 sys.stdout.flush()
-        summary = self._completed(tally.summary, cutoff, sample)
-        if request.report:
-            from jodi.filtering.page import render_page
-
-            self._job.streams[request.report].write(render_page(summary, self._job.name))
+        summary = self._completed(tally.summary, sample)
+        if request.report and review:
+            self._job.streams[request.report].write(review.page(summary))
         if request.record:
             self._job.streams[request.record].write(
                 render_record(request, summary, self._job.name, self._fingerprint)
             )
         return summary
 
-    def _completed(self, summary: Summary, cutoff: Cutoff | None, sample: Sample | None) -> Summary:
+    def _completed(self, summary: Summary, sample: Sample | None) -> Summary:
         summary.data = self._job.collected
-        if cutoff or not self._is_scored:
-            summary.threshold = cutoff.score if cutoff else self._pool.model.scorer.threshold
         if self._request.exclude:
             summary.excluded = summary.reasons["excluded"]
         if self._labels:

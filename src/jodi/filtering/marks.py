@@ -40,7 +40,7 @@ class Labels:
                     raise JodiError(
                         f"{name}, {place}: the label is {label[:40]!r}, not 1 (keep) or 0 (reject)."
                     )
-                self._marks[_key(row.src, row.tgt)] = bool(mark)
+                self._marks[pair_key(row.src, row.tgt)] = bool(mark)
         if not self._marks:
             raise JodiError(
                 f"{self._name} marks no pair. It needs a header, the two sentences, and a column `label` with 1 or 0."
@@ -50,7 +50,7 @@ class Labels:
         return [(row, self._decided(row, assessment)) for row, assessment in chunk]
 
     def _decided(self, row: Row, assessment: Assessment) -> Assessment:
-        mark = None if row.problem else self._marks.get(_key(row.src, row.tgt))
+        mark = None if row.problem else self._marks.get(pair_key(row.src, row.tgt))
         return assessment if mark is None else _marked(assessment, mark, f"in {self._name}")
 
 
@@ -95,5 +95,6 @@ def _marked(assessment: Assessment, keep: bool, detail: str) -> Assessment:
     return assessment._replace(keep=keep, reason=f"{MARKED_RIGHT if keep else MARKED_WRONG}: {detail}")
 
 
-def _key(first: str, second: str) -> frozenset[int]:
+def pair_key(first: str, second: str) -> frozenset[int]:
+    """Rows with one key take one mark."""
     return frozenset((duplicate_hash(first), duplicate_hash(second)))

@@ -23,8 +23,8 @@ def render_record(
         "command": request.command,
         "input": corpus_name,
         "versions": _versions(),
-        "model": model_fingerprint and {"name": _model_name(request), "fingerprint": model_fingerprint},
-        "settings": _settings(request),
+        "model": model_fingerprint and {"name": model_name(request), "fingerprint": model_fingerprint},
+        "settings": settings_of(request),
         "threshold": summary.threshold,
         **_counts(summary),
         "exceptions": dict(summary.exceptions.most_common()),
@@ -43,7 +43,7 @@ def _versions() -> dict[str, str]:
     return versions
 
 
-def _model_name(request: Request) -> str:
+def model_name(request: Request) -> str:
     model = request.scoring.model
     if request.scoring.loaded is not None:
         return "loaded in Python"
@@ -53,7 +53,7 @@ def _model_name(request: Request) -> str:
     return name_of(str(model)) if Path(str(model)).expanduser().exists() else str(model)
 
 
-def _settings(request: Request) -> dict[str, Any]:
+def settings_of(request: Request) -> dict[str, Any]:
     scoring, options = request.scoring, request.options
     settings = {
         "language": options.language,

@@ -56,8 +56,6 @@ class Summary(Counts):
     kept_histogram: list[int] = field(default_factory=lambda: [0] * HISTOGRAM_BINS, repr=False)
     rejected_histogram: list[int] = field(default_factory=lambda: [0] * HISTOGRAM_BINS, repr=False)
     examples: dict[str, list[ShownRow]] = field(default_factory=dict, repr=False)
-    lowest_kept: list[ShownRow] = field(default_factory=list, repr=False)
-    highest_rejected: list[ShownRow] = field(default_factory=list, repr=False)
     corpus_rows: int | None = None
     estimated_seconds: float | None = None
     data: Any = field(default=None, repr=False, compare=False)

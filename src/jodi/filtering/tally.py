@@ -1,16 +1,14 @@
 """Build a summary chunk by chunk, in memory that does not grow with the corpus."""
 
-import heapq
 import random
 from collections import Counter
 
 from jodi.corpus.corpus import Corpus, Row
 from jodi.corpus.layout import encodable
-from jodi.filtering.judging import UNJUDGED, Judged, has_score, is_settled
+from jodi.filtering.judging import UNJUDGED, Judged, has_score
 from jodi.filtering.summary import HISTOGRAM_BINS, Counts, ShownRow, Summary
 from jodi.scoring.verdicts import SCORE_STEPS, Assessment
 
-_NEAR_THRESHOLD = 15
 _FOR_EACH_REASON = 4
 _EXAMPLE_CHARACTERS = 600
 _STEPS_IN_BIN = SCORE_STEPS // HISTOGRAM_BINS
@@ -25,20 +23,13 @@ class Tally:
     def add(self, chunk: Judged) -> None:
         summary = self.summary
         self._count(Counter((assessment.language, assessment.keep) for _, assessment in chunk))
-        kept: Judged = []
-        rejected: Judged = []
-        for judged in chunk:
-            row, assessment = judged
+        for row, assessment in chunk:
             if assessment.reason:
                 self._add_reason(row, assessment)
                 if not has_score(row, assessment):
                     continue
             histogram = summary.kept_histogram if assessment.keep else summary.rejected_histogram
             histogram[min(round(assessment.score * SCORE_STEPS) // _STEPS_IN_BIN, HISTOGRAM_BINS - 1)] += 1
-            if not is_settled(row, assessment):
-                (kept if assessment.keep else rejected).append(judged)
-        summary.lowest_kept = self._nearest(summary.lowest_kept, kept, 1)
-        summary.highest_rejected = self._nearest(summary.highest_rejected, rejected, -1)
 
     def _count(self, decisions: Counter[tuple[str, bool]]) -> None:
         for (language, keep), rows in decisions.items():
@@ -64,16 +55,17 @@ class Tally:
             del examples[slot]
             examples.append(self._shown(row, assessment))
 
-    def _nearest(self, known: list[ShownRow], rows: Judged, sign: int) -> list[ShownRow]:
-        nearest = heapq.nsmallest(_NEAR_THRESHOLD, rows, key=lambda judged: sign * judged[1].score)
-        examples = known + [self._shown(*judged) for judged in nearest]
-        return sorted(examples, key=lambda example: sign * (example.score or 0))[:_NEAR_THRESHOLD]
-
     def _shown(self, row: Row, assessment: Assessment) -> ShownRow:
-        texts = (row.src, row.tgt) if row.src or row.tgt else (row.record.raw.strip(), "")
-        src, tgt = (_shortened(text) for text in texts)
         score = assessment.score if has_score(row, assessment) else None
-        return ShownRow(self._corpus.place(row.part, row.record.line), src, tgt, score, assessment.reason)
+        return ShownRow(
+            self._corpus.place(row.part, row.record.line), *shown_texts(row), score, assessment.reason
+        )
+
+
+def shown_texts(row: Row) -> tuple[str, str]:
+    """Cut short and safe to encode. A row without sentences shows as it stands in the file."""
+    src, tgt = (row.src, row.tgt) if row.src or row.tgt else (row.record.raw.strip(), "")
+    return _shortened(src), _shortened(tgt)
 
 
 def _shortened(text: str) -> str:
