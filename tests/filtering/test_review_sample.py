@@ -191,3 +191,11 @@ def test_a_folder_of_marks_is_obeyed_whatever_their_sentences(pair: tuple[str, s
     written(IN, f"src\ttgt\n{GOOD}\n{pair[0]}\t{pair[1]}\n")
     summary = filter_corpus(IN, output=OUT, labels="marks", model=StandIn())
     assert summary.reasons == {"marked wrong": 1}
+
+
+def test_a_preview_of_rows_in_memory_has_a_page_but_no_command() -> None:
+    pairs = [line.split("\t") for line in numbered(300).splitlines()]
+    filter_corpus(pairs, sample=40, report=PAGE, model=Doubting())
+    data = page_data()
+    assert (data["total"], len(data["rows"]), data["command"]) == (40, 40, None)
+    assert "a random sample of the 300 rows" in text_of(PAGE)

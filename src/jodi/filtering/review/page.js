@@ -118,7 +118,7 @@ function moveThreshold(value, typedIn = null) {
   const change = kept === data.kept ? "as many as" : `${commas(Math.abs(kept - data.kept))} ${kept > data.kept ? "more" : "fewer"} than`;
   element("outcome").textContent =
     moved === null ? `The job kept ${share}.` : `${moved} would keep ${data.isEstimate ? "about " : ""}${share}, ${change} the job.`;
-  element("command").textContent = data.command ? `${data.command} ${threshold()}` : `threshold=${threshold()}, keep_top=None`;
+  element("command").textContent = data.command ? `${data.command} ${threshold()}` : `threshold=${threshold()}`;
   element("reset").disabled = moved === null;
   choose();
 }
