@@ -7,8 +7,8 @@ import pytest
 from jodi import JodiError
 from jodi.files import locked
 from jodi.runs.run import load_model
-from jodi.training import loop
 from jodi.training.checkpoints import Schedule, complete_checkpoints
+from jodi.training.trainer import TaskTrainer
 from support import TINY, flags, killed_at, largest_difference, program, record_of, weights_of
 
 
@@ -26,10 +26,10 @@ def validations(run):
         (Schedule, "on_step_begin", 8),
         (Schedule, "on_step_begin", 12),
         (Schedule, "on_evaluate", 1),
-        (loop._Trainer, "_save_optimizer_and_scheduler", 4),
+        (TaskTrainer, "_save_optimizer_and_scheduler", 4),
         (Schedule, "on_save", 9),
         (shutil, "rmtree", 2),
-        (loop._Trainer, "_finalize_training", 1),
+        (TaskTrainer, "_finalize_training", 1),
     ],
 )
 def test_killed_at_any_moment_a_run_resumes_to_the_same_weights(
@@ -72,19 +72,19 @@ def test_a_killed_process_resumes_from_its_timed_checkpoint(train_tiny, tiny_mod
 
 
 @pytest.mark.parametrize(
-    ("owner", "name", "call"), [(Schedule, "on_step_begin", 4), (loop._Trainer, "_finalize_training", 1)]
+    ("owner", "name", "call"), [(Schedule, "on_step_begin", 4), (TaskTrainer, "_finalize_training", 1)]
 )
 def test_early_stopping_keeps_its_patience_and_the_best_weights(
     train_tiny, tmp_path, monkeypatch, owner, name, call
 ):
-    log = loop._Trainer.log
+    log = TaskTrainer.log
 
     def with_scripted_loss(trainer, logs, *args):
         if "eval_loss" in logs:
             logs["eval_loss"] = [0.9, 0.5, 0.6, 0.7, 0.8, 0.1][trainer.state.global_step - 1]
         log(trainer, logs, *args)
 
-    monkeypatch.setattr(loop._Trainer, "log", with_scripted_loss)
+    monkeypatch.setattr(TaskTrainer, "log", with_scripted_loss)
     settings = {
         "eval_steps": 1,
         "save_steps": 1,
