@@ -1,13 +1,14 @@
-"""Fit the weights of `jodi.mining.choice`, or measure mined pairs against the true ones.
+"""Fit an encoder's calibration in `jodi/data/mining.json`, or measure mined pairs against the true ones.
 
-python benchmarks/mining_quality.py tune CORPUS... --model SCORER
+python benchmarks/mining_quality.py tune CORPUS... [--encoder ID]
 python benchmarks/mining_quality.py measure MINED.tsv GOLD.tsv
 
-`tune` takes corpora in document order, and a scorer fitted without them. It makes three mining sets of each: shuffled
+`tune` takes corpora in document order, that the scorer was not fitted on. It makes three mining sets of each: shuffled
 sentences of which two in five have a partner, documents with some sentences dropped or joined, and unrelated ones.
 """
 
 import argparse
+import json
 import random
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,8 +17,9 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from jodi.corpus.pairs import read_pairs
-from jodi.encoding.sentences import MINILM
-from jodi.mining.choice import choose, features
+from jodi.encoding.tokenizing import LABSE
+from jodi.files import write_json
+from jodi.mining.choice import ANY_ENCODER, CALIBRATIONS, choose, features
 from jodi.mining.miner import Miner
 from jodi.mining.sentences import Sentences
 from jodi.mining.workspace import Workspace
@@ -25,6 +27,7 @@ from jodi.scoring.scorer import Scorer
 from jodi.text.keys import sentence_key
 
 UNORDERED_PAIRS, ORDERED_PAIRS, DOCUMENT_PAIRS = 1600, 300, 60
+WITHOUT_MARGIN = (1, 0, 1, 1)
 
 
 def figures(found: set, gold: set) -> tuple[float, float, float]:
@@ -70,14 +73,14 @@ def unrelated(pairs: list, chance: random.Random) -> tuple[list, list]:
     return documents, []
 
 
-def observe(documents: list, scorer: Scorer, folder: Path, *, in_order: bool) -> tuple:
+def observe(documents: list, scorer: Scorer, encoder: str, folder: Path, *, in_order: bool) -> tuple:
     workspace, sentences = Workspace(folder), []
     for side in (0, 1):
         files = [folder / f"{number}.{side}.txt" for number in range(len(documents))]
         for file, document in zip(files, documents, strict=True):
             file.write_text("\n".join(document[side]), encoding="utf-8")
         sentences.append(Sentences.read(folder, files, True, workspace))
-    miner = Miner(sentences, MINILM, workspace)
+    miner = Miner(sentences, encoder, workspace)
     candidates = miner.candidates(np.arange(len(documents)).repeat(2).reshape(-1, 2) if in_order else None)
     texts = [
         (sentences[0].text(own[0], own[2]), sentences[1].text(own[1], own[3])) for own in candidates.tolist()
@@ -85,17 +88,30 @@ def observe(documents: list, scorer: Scorer, folder: Path, *, in_order: bool) ->
     return candidates, features(candidates, miner.verified(candidates, scorer)), sentences, texts
 
 
+def calibrate(encoder: str, rows: np.ndarray, labels: list) -> LogisticRegression:
+    model = LogisticRegression(C=100, max_iter=5000).fit(rows, labels)
+    fitted = {"weights": model.coef_[0].round(2).tolist(), "bias": round(float(model.intercept_[0]), 2)}
+    write_json(CALIBRATIONS, json.loads(CALIBRATIONS.read_bytes()) | {encoder.partition("@")[0]: fitted})
+    return model
+
+
 def tune(args: argparse.Namespace, folder: Path) -> None:
     scorer, sets = Scorer(args.model), {}
     for corpus in args.corpora:
         pairs = list({sentence_key(pair.src): pair[:2] for pair in read_pairs([corpus])}.values())
+        scorer.prepare(pairs)
         for build in (unordered, ordered, unrelated):
             documents, gold = build(pairs, random.Random(0))
             (own := folder / f"{corpus.stem} {build.__name__}").mkdir(exist_ok=True)
-            sets[own.name] = *observe(documents, scorer, own, in_order=build is not unordered), keys(gold)
+            sets[own.name] = (
+                *observe(documents, scorer, args.encoder, own, in_order=build is not unordered),
+                keys(gold),
+            )
     labels = [keys([pair]) <= gold for *_, texts, gold in sets.values() for pair in texts]
-    model = LogisticRegression(C=100, max_iter=5000).fit(np.vstack([own[1] for own in sets.values()]), labels)
-    print(f"WEIGHTS = {tuple(model.coef_[0].round(2).tolist())}\nBIAS = {model.intercept_[0]:.2f}")
+    rows = np.vstack([own[1] for own in sets.values()])
+    model = calibrate(args.encoder, rows, labels)
+    if args.encoder == LABSE:
+        calibrate(ANY_ENCODER, rows * WITHOUT_MARGIN, labels)
     print("Precision, recall and F1:", ", ".join(sets))
     for threshold in (0, *np.arange(1, 10) / 10):
         cells = []
@@ -114,6 +130,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("action", choices=["tune", "measure"])
     parser.add_argument("corpora", nargs="+", type=Path)
+    parser.add_argument("--encoder", default=LABSE)
     parser.add_argument("--model", help="the verifier")
     parser.add_argument(
         "--work", type=Path, help="a folder that keeps embeddings and scores for the next run"

@@ -17,7 +17,7 @@ _HOMES = {
     "align_vectors": "jodi.words.align",
     "evaluate_words": "jodi.report.words",
     "extract_lexicon": "jodi.words.extract",
-    "fit_scorer": "jodi.scoring.fit",
+    "fit_scorer": "jodi.scoring.fitting.command",
     "train_vectors": "jodi.words.training",
     "evaluate": "jodi.report.compare",
     "filter_corpus": "jodi.filtering.commands",

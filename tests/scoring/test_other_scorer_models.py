@@ -4,6 +4,7 @@ import json
 import shutil
 from argparse import ArgumentParser
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,11 +16,15 @@ from jodi.cli import fit
 from jodi.corpus.pairs import read_pairs
 from jodi.corpus.sources import SAMPLE
 from jodi.errors import JodiError
-from jodi.scoring.fit import fit_scorer
-from jodi.scoring.fitted import FittedScorer
-from jodi.scoring.lexicon import Lexicon, stem, stem_pair
+from jodi.scoring.fitting import training
+from jodi.scoring.fitting.command import fit_scorer
+from jodi.scoring.fitting.encoded import EncodedBlock
+from jodi.scoring.model.cascade import exit_share
+from jodi.scoring.model.fitted import FittedScorer
+from jodi.scoring.model.lexicon import Lexicon, stem, stem_pair
 from jodi.scoring.scorer import Scorer
 from jodi.tasks.pairs.classifier import LABELS, PairClassifier
+from support import killed_at
 
 PAIRS = [(row.src, row.tgt) for row in read_pairs([SAMPLE])]
 WRONG_NUMBER = ("We need 250 bricks.", "हमें 205 ईंटें चाहिए।")
@@ -42,12 +47,21 @@ def tiny_model(tmp_path_factory: pytest.TempPathFactory) -> Path:
     return folder
 
 
+def shorten_fits(patch):
+    patch.setattr("jodi.scoring.fitting.command._ENOUGH_PAIRS", 1)
+    patch.setattr("jodi.scoring.fitting.training._CHECKPOINT_STEPS", 4)
+
+
 @pytest.fixture(scope="module")
 def fitted(tiny_model: Path, tmp_path_factory: pytest.TempPathFactory) -> Path:
     folder = tmp_path_factory.mktemp("fitted")
     parser = ArgumentParser()
     fit.add_arguments(parser)
-    fit.run(parser.parse_args([SAMPLE, "-o", str(folder), "--encoder", str(tiny_model), "--max-rows", "120"]))
+    with pytest.MonkeyPatch.context() as patch:
+        shorten_fits(patch)
+        fit.run(
+            parser.parse_args([SAMPLE, "-o", str(folder), "--encoder", str(tiny_model), "--max-rows", "120"])
+        )
     return folder
 
 
@@ -56,6 +70,37 @@ def test_a_fitted_folder_scores(fitted: Path) -> None:
     *true, false = scorer.score([*PAIRS[:40], WRONG_NUMBER])
     assert np.median([verdict.score for verdict in true]) > false.score
     assert scorer.threshold == json.loads((fitted / "scorer.json").read_text())["threshold"]
+
+
+@pytest.mark.parametrize(("owner", "name", "call"), [(EncodedBlock, "save", 4), (training, "loss_of", 7)])
+def test_a_killed_fit_resumes_to_the_same_scorer(
+    fitted, tiny_model, tmp_path, monkeypatch, owner, name, call
+):
+    shorten_fits(monkeypatch)
+    run = partial(fit_scorer, SAMPLE, tmp_path / "scorer", encoder=str(tiny_model), max_rows=120)
+    with killed_at(owner, name, call):
+        run()
+    next(tmp_path.rglob("1.safetensors")).write_bytes(b"cut")
+    run()
+    assert [path.name for path in tmp_path.iterdir()] == ["scorer"]
+    resumed, unbroken = FittedScorer.load(tmp_path / "scorer"), FittedScorer.load(fitted)
+    assert all((resumed.head[name] == array).all() for name, array in unbroken.head.items())
+    assert resumed.measured == unbroken.measured
+
+
+def test_merged_lexicons_know_the_words_of_both() -> None:
+    first, second = (Lexicon.learn([stem_pair(pair)] * 3) for pair in [("water", "पानी"), ("milk", "दूध")])
+    merged = first.merged(second)
+    assert [merged.usual_translation(stem(word)) for word in ("water", "milk", "tea")] == [
+        stem("पानी"),
+        "दूध",
+        "",
+    ]
+
+
+def test_a_score_moves_smoothly_across_an_exit() -> None:
+    shares = exit_share(np.array([-5, -2, -1.5, 0, 2.5, 3, 9]), -2, 3)
+    assert shares.tolist() == [1, 1, 0.5, 0, 0.5, 1, 1]
 
 
 def test_a_damaged_folder_is_explained(fitted: Path, tmp_path: Path) -> None:
@@ -72,7 +117,7 @@ def test_too_few_pairs_are_refused(tmp_path: Path) -> None:
 
 def test_the_lexicon_learns_translations_and_survives_saving() -> None:
     lexicon = Lexicon.from_arrays(Lexicon.learn([stem_pair(pair) for pair in PAIRS]).to_arrays())
-    assert lexicon.usual_translation(lexicon.vocabularies[0].ids([stem("water")])[0]) == stem("पानी")
+    assert lexicon.usual_translation(stem("water")) == stem("पानी")
 
 
 def test_checks_run_with_a_pair_model_unless_turned_off(tiny_model: Path) -> None:
@@ -81,7 +126,7 @@ def test_checks_run_with_a_pair_model_unless_turned_off(tiny_model: Path) -> Non
 
 
 def test_a_pair_model_refuses_another_language(tiny_model: Path) -> None:
-    with pytest.raises(JodiError, match="made for Hindi"):
+    with pytest.raises(JodiError, match="cannot judge Bengali"):
         Scorer(tiny_model).prepare([("I am going home.", "আমি বাড়ি যাচ্ছি।")])
 
 

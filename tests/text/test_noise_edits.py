@@ -35,7 +35,7 @@ def test_one_side_changes_and_the_form_does_not(kind: str, seed: int) -> None:
     assert sum(sentence_key(new) != sentence_key(old) for new, old in zip(false, PAIR, strict=True)) == 1
     for new, old in zip(false, PAIR, strict=True) if kind != "copy" else ():
         assert new == " ".join(new.split())
-        assert regex.findall(r"\p{P}", new) == [old[-1]]
+        assert regex.findall(r"\p{P}", new.replace("n't", " not")) == [old[-1]]
         assert not new[0].islower()
 
 

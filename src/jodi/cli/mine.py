@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--lines", action="store_true", help="take each line as one sentence, in no order")
     parser.add_argument(
         "--encoder", metavar="ID|DIR", default=argparse.SUPPRESS,
-        help="the sentence-embedding model that finds candidates (default: multilingual MiniLM)",
+        help="the sentence-embedding model that finds candidates (default: LaBSE)",
     )  # fmt: skip
     parser.add_argument("--model", metavar="RUN", help="the verifier, as in `jodi score` (default: built in)")
     parser.add_argument("--language", metavar="NAME", help="the Indic language (default: detected)")

@@ -2,7 +2,7 @@
 
 from jodi.codemix.tagger import without_clitic
 from jodi.scoring.analysis import TextAnalysis
-from jodi.scoring.lexicon import Floats
+from jodi.scoring.model.lexicon import Floats
 from jodi.text.function_words import is_function_word
 from jodi.text.sounds import likeness, sound_of
 from jodi.text.words import Word

@@ -18,7 +18,7 @@ from jodi.corpus.sources import FileName, path_of, paths_of, resolve, source_of
 from jodi.corpus.splits import Rows, distinct_rows, sample_rows
 from jodi.corpus.store import PairStore, describe_dropped
 from jodi.corpus.writers import check_formats
-from jodi.encoding.sentences import MINILM
+from jodi.encoding.tokenizing import LABSE
 from jodi.errors import JodiError
 from jodi.languages import ENGLISH, HINDI
 from jodi.scoring.aligner import Aligned, Aligner
@@ -54,7 +54,7 @@ def mix(
     *,
     output: FileName | None = None,
     tagger: FileName | None = None,
-    encoder: str = MINILM,
+    encoder: str = LABSE,
     src_column: str | None = None,
     tgt_column: str | None = None,
     max_rows: int | None = None,

@@ -11,7 +11,7 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 
 from jodi.errors import JodiError
-from jodi.runtime.pretrained import find_file
+from jodi.runtime.model_files import find_file
 
 Step = Callable[[Tensor], Tensor]
 

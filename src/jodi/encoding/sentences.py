@@ -1,17 +1,19 @@
 """Sentence embeddings from any encoder."""
 
+import math
 from collections.abc import Iterator, Sequence
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from transformers import AutoModel
+from safetensors import safe_open
 
 from jodi.encoding.pooling import Pooling
-from jodi.runtime.hardware import choose_device
-from jodi.runtime.inference import FastModel
-from jodi.runtime.pretrained import load_pretrained, load_tokenizer
+from jodi.runtime.batching import batches_by_length
+from jodi.runtime.encoder import load_encoder
+from jodi.runtime.model_files import load_plain_tokenizer, weight_files
+from jodi.text.transliteration import for_encoder
 
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 Vectors = NDArray[np.float32]
@@ -19,16 +21,19 @@ _CHUNK = 4096
 
 
 class SentenceEncoder:
-    def __init__(self, model: Any, tokenizer: Any, pooling: Pooling) -> None:
-        self.model, self.tokenizer, self.pooling = model, tokenizer, pooling
-        self._fast = FastModel(model.base_model, tokenizer.pad_token_id)
-        window = min(tokenizer.model_max_length, getattr(model.config, "max_position_embeddings", 514) - 2)
-        self._max_tokens = min(pooling.max_tokens or window, window)
+    def __init__(self, name: str) -> None:
+        self._name, self._encoder, self.pooling = name, load_encoder(name), Pooling.load(name)
+        self._tokenizer, window = load_plain_tokenizer(name), self._encoder.window
+        self._tokenizer.enable_truncation(min(self.pooling.max_tokens or window, window))
 
     @classmethod
     def load(cls, name: str = MINILM) -> Self:
-        model = load_pretrained(AutoModel, name).to(choose_device()).eval()
-        return cls(model, load_tokenizer(name), Pooling.load(name))
+        return cls(name)
+
+    @property
+    def parameters(self) -> int:
+        files = [safe_open(path, "pt") for path in weight_files(self._name)]
+        return sum(math.prod(file.get_slice(key).get_shape()) for file in files for key in file.offset_keys())
 
     def embed(self, sentences: Sequence[str]) -> Vectors:
         """Unit vectors, through the model's own prompt, pooling and projection layers."""
@@ -42,22 +47,28 @@ class SentenceEncoder:
 
     def first_and_mean(self, sentences: Sequence[str]) -> dict[str, Vectors]:
         """Unit vectors of the bare encoder, under `cls` (the first token) and `mean` (all tokens)."""
-        first, mean = np.empty((2, len(sentences), self.model.config.hidden_size), np.float32)
+        first, mean = np.empty((2, len(sentences), self._encoder.width), np.float32)
         for place, states in self._states(sentences):
             first[place], mean[place] = states[0], states.mean(0)
         return {"cls": unit_length(first), "mean": unit_length(mean)}
 
     def _states(self, texts: Sequence[str]) -> Iterator[tuple[int, torch.Tensor]]:
+        encoder = self._encoder
         for start in range(0, len(texts), _CHUNK):
-            encoded = self.tokenizer(
-                list(texts[start : start + _CHUNK]), truncation=True, max_length=self._max_tokens
-            )
-            for place, states in self._fast.token_states(encoded, [self.model.config.num_hidden_layers]):
-                yield start + place, states[:, 0]
+            rows = [
+                row.ids
+                for row in self._tokenizer.encode_batch_fast(
+                    list(map(for_encoder, texts[start : start + _CHUNK]))
+                )
+            ]
+            for places in batches_by_length(list(map(len, rows)), encoder.max_tokens):
+                batch = encoder.advance(encoder.embed([rows[place] for place in places]), encoder.depth)
+                states = batch.states.float().cpu().split(batch.lengths.tolist())
+                yield from zip((start + place for place in places), states, strict=True)
 
     def _prompt_tokens(self) -> int:
-        ids = self.tokenizer(self.pooling.prompt)["input_ids"]
-        return len(ids) - (ids[-1] in self.tokenizer.all_special_ids)
+        is_special = self._tokenizer.encode(self.pooling.prompt).special_tokens_mask
+        return len(is_special) - is_special[-1]
 
 
 def unit_length(vectors: Vectors) -> Vectors:

@@ -1,80 +1,98 @@
-"""Contextual vectors for each word of a sentence, from a frozen encoder."""
+"""Token states from a frozen encoder, layer by layer, for sentences of any length."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
-from transformers import AutoModel
+from torch import Tensor
+from torch.nn.functional import normalize
 
-from jodi.encoding.sentences import MINILM, Vectors, unit_length
-from jodi.errors import JodiError
-from jodi.runtime.hardware import choose_device
-from jodi.runtime.inference import FastModel
-from jodi.runtime.pretrained import load_pretrained, load_tokenizer
-from jodi.text.words import Word
+from jodi.encoding.tokenizing import Counts, Tokens, word_tokenizer
+from jodi.files import fingerprint
+from jodi.runtime.batching import batches_by_length
+from jodi.runtime.encoder import Encoder, load_encoder
+from jodi.runtime.hardware import to_device
+from jodi.runtime.model_files import model_fingerprint
 
-# Middle layers tell words apart best, and the last one knows the sentence.
-_LAYER_DEPTHS = (1 / 3, 2 / 3, 1)
+Rows = NDArray[np.int64]
+
+# A longer sentence goes through the encoder in equal windows.
 _WINDOW_TOKENS = 160
-_RESERVED_POSITIONS = 4
 
 
-class EncodedSentence(NamedTuple):
-    """Unit vectors for each word of a sentence, and for the whole."""
+class TokenEncoder:
+    """Only the first `layers` layers are loaded."""
 
-    vectors: Vectors  # layer, word, dimension
-    sentence_vector: Vectors
-    pieces: NDArray[np.float32]  # for each word: how many tokens it has, and the highest token id
+    def __init__(self, name: str, layers: int) -> None:
+        self.tokenizer = word_tokenizer(name)
+        self._name, self._encoder = name, load_encoder(name, layers)
+        self.device, self.width = self._encoder.device, self._encoder.width
+        self.max_tokens = self._encoder.max_tokens
 
+    @property
+    def fingerprint(self) -> str:
+        return fingerprint(model_fingerprint(self._name), self._encoder.precision)
 
-class WordEncoder:
-    """Encodes sentences of any length: long ones go through the model in several windows."""
+    def begin(self, tokens: Tokens, sentences: Rows) -> "Encoding":
+        """Start on some of the sentences, as one batch."""
+        lengths = tokens.lengths
+        ids = tokens.ids[spans((lengths.cumsum() - lengths)[sentences], lengths[sentences])]
+        return Encoding(self._encoder, ids, lengths[sentences], self.tokenizer.frame)
 
-    def __init__(self, name: str = MINILM) -> None:
-        self._tokenizer = load_tokenizer(name)
-        if not self._tokenizer.is_fast:
-            raise JodiError(f"{name} has no tokenizer.json, which word alignment needs. Use another encoder.")
-        model = load_pretrained(AutoModel, name).to(choose_device()).eval()
-        self._model = FastModel(model, self._tokenizer.pad_token_id)
-        self._layers = [max(1, round(model.config.num_hidden_layers * depth)) for depth in _LAYER_DEPTHS]
-        self._window = min(_WINDOW_TOKENS, model.config.max_position_embeddings - _RESERVED_POSITIONS)
+    def states(self, tokens: Tokens, layers: Sequence[int]) -> Tensor:
+        """Of all the sentences, as layer by token by dimension."""
+        lengths = tokens.lengths
+        starts = lengths.cumsum() - lengths
+        states = torch.empty(len(layers), len(tokens.ids), self.width, device=self.device)
+        for batch in batches_by_length(lengths, self.max_tokens):
+            encoding = self.begin(tokens, np.array(batch))
+            places = torch.from_numpy(spans(starts[batch], lengths[batch])).to(self.device)
+            for number, layer in enumerate(layers):
+                states[number, places] = encoding.states(layer).float()
+        return states
 
-    def encode(self, sentences: dict[str, list[Word]]) -> dict[str, EncodedSentence]:
-        """Encode texts, given with their words. Every vector is held in memory, so pass a few thousand at most."""
-        if not sentences:
-            return {}
-        tokens = self._tokenizer(list(sentences), return_offsets_mapping=True, verbose=False)
-        windows = [self._split(ids) for ids in tokens["input_ids"]]
-        inputs = {"input_ids": [window for own in windows for window in own]}
-        states = {place: own.numpy() for place, own in self._model.token_states(inputs, self._layers)}
-        places = iter(range(len(states)))
-        return {
-            text: _pool(words, ids[1:-1], offsets[1:-1], [states.pop(next(places)) for _ in own])
-            for (text, words), ids, offsets, own in zip(
-                sentences.items(), tokens["input_ids"], tokens["offset_mapping"], windows, strict=True
-            )
-        }
-
-    def _split(self, ids: list[int]) -> list[list[int]]:
-        """Cut token ids into equal windows, each between the opening and closing special tokens."""
-        count = -(-(len(ids) - 2) // self._window)
-        if count <= 1:
-            return [ids]
-        return [[ids[0], *part.tolist(), ids[-1]] for part in np.array_split(ids[1:-1], count)]
+    def word_vectors(self, words: Sequence[str]) -> Tensor:
+        """Unit vectors of single words, from before the first layer."""
+        tokens = self.tokenizer([[word] for word in words])
+        states = self.states(tokens, [0])[0].cpu()
+        vectors = normalize(torch.segment_reduce(states, "sum", lengths=torch.tensor(tokens.lengths)))
+        return normalize(vectors - vectors.mean(0))
 
 
-def _pool(
-    words: Sequence[Word], ids: list[int], offsets: list[tuple[int, int]], windows: list[Vectors]
-) -> EncodedSentence:
-    """`windows` hold states as token, layer, dimension."""
-    states = np.concatenate([window[1:-1] for window in windows]).swapaxes(0, 1)
-    token_spans = np.array(offsets).reshape(-1, 2)
-    word_spans = np.array([(word.start, word.end) for word in words]).reshape(-1, 2)
-    in_word = (token_spans[:, 0] < word_spans[:, 1:]) & (token_spans[:, 1] > word_spans[:, :1])
-    pieces = np.stack([in_word.sum(1), (in_word * np.array(ids)).max(1, initial=0)], axis=1)
-    return EncodedSentence(
-        unit_length(in_word.astype(np.float32) @ states),
-        unit_length(np.sum([window[:, -1].sum(0) for window in windows], axis=0)),
-        pieces.astype(np.float32),
-    )
+class Encoding:
+    """A batch of sentences on their way through the encoder. `lengths` are those of the ones still in it."""
+
+    def __init__(self, encoder: Encoder, ids: Counts, lengths: Counts, frame: tuple[int, int]) -> None:
+        self._encoder, self.lengths = encoder, lengths
+        counts = np.maximum(1, -(-lengths // min(_WINDOW_TOKENS, encoder.window - len(frame))))
+        sentences = np.arange(len(lengths)).repeat(counts)
+        numbers = spans(np.zeros_like(counts), counts)
+        sizes = lengths[sentences] // counts[sentences] + (numbers < (lengths % counts)[sentences])
+        ends = (sizes + 2).cumsum()
+        framed = np.empty(ends[-1], ids.dtype)
+        framed[ends - sizes - 2], framed[ends - 1] = frame
+        framed[spans(ends - sizes - 1, sizes)] = ids
+        # For each row of the batch: its window, and that window's sentence. Rows of like length run fastest together.
+        self._windows = np.argsort(sizes, kind="stable")
+        self._sentences = sentences[self._windows]
+        rows = zip((ends - sizes - 2)[self._windows].tolist(), ends[self._windows].tolist(), strict=True)
+        self._batch = encoder.embed([framed[start:end] for start, end in rows])
+
+    def states(self, layer: int) -> Tensor:
+        """The sentences' tokens end to end, after so many layers. It cannot go back to an earlier one."""
+        self._batch = self._encoder.advance(self._batch, layer)
+        sizes, order = self._batch.lengths, np.argsort(self._windows)
+        places = spans((sizes.cumsum() - sizes + 1)[order], sizes[order] - 2)
+        return self._batch.states.index_select(0, to_device(torch.from_numpy(places), self._encoder.device))
+
+    def keep(self, is_kept: NDArray[np.bool_]) -> None:
+        """Go on with these sentences only."""
+        rows = np.flatnonzero(is_kept[self._sentences])
+        self._batch, self._windows = self._batch.select(rows), self._windows[rows]
+        self._sentences, self.lengths = (is_kept.cumsum() - 1)[self._sentences[rows]], self.lengths[is_kept]
+
+
+def spans(starts: NDArray[np.integer], lengths: NDArray[np.integer]) -> Rows:
+    """The ranges with these starts and lengths, end to end."""
+    return np.arange(lengths.sum()) + (starts - (lengths.cumsum() - lengths)).repeat(lengths)

@@ -1,5 +1,8 @@
 """Weigh each candidate's margin with the verifier's score, and choose so that no sentence is used twice."""
 
+import json
+from pathlib import Path
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, logit
@@ -10,9 +13,10 @@ from jodi.mining.sentences import Sentences
 
 Scores = NDArray[np.float64]
 
-# A logistic regression on `features`, from `benchmarks/mining_quality.py tune`.
-WEIGHTS = (1.28, 13.96, 0.61, -1.92)
-BIAS = -15.57
+# For each encoder, a logistic regression on `features`, from `benchmarks/mining_quality.py tune`.
+CALIBRATIONS = Path(__file__).parents[1] / "data" / "mining.json"
+# Margins mean something else with every encoder, so the calibration for all the others does not use them.
+ANY_ENCODER = "*"
 THRESHOLD = 0.5
 PLAIN_THRESHOLDS = {"documents": 0.75, "lines": 0.80}
 # A margin past this says that the sentences have no rivals, not that they match.
@@ -25,8 +29,10 @@ def features(candidates: Candidates, verified: Scores) -> Scores:
     return np.column_stack([logit(verified.clip(1e-4, 1 - 1e-4)), margins, candidates["in_order"], joined])
 
 
-def confidence(candidates: Candidates, verified: Scores) -> Scores:
-    return expit(features(candidates, verified) @ WEIGHTS + BIAS)
+def confidence(candidates: Candidates, verified: Scores, encoder: str) -> Scores:
+    calibrations = json.loads(CALIBRATIONS.read_bytes())
+    calibration = calibrations.get(encoder.partition("@")[0], calibrations[ANY_ENCODER])
+    return expit(features(candidates, verified) @ calibration["weights"] + calibration["bias"])
 
 
 def choose(

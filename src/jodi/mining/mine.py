@@ -14,7 +14,7 @@ from jodi.corpus.plain_text import text_files
 from jodi.corpus.sources import FileName, listed, path_of, paths_of, resolve, source_of
 from jodi.corpus.splits import Rows
 from jodi.corpus.writers import check_formats
-from jodi.encoding.sentences import MINILM
+from jodi.encoding.tokenizing import LABSE
 from jodi.errors import JodiError
 from jodi.files import fingerprint
 from jodi.filtering.exclusions import held_out_sentences
@@ -68,7 +68,7 @@ def mine(
     *,
     output: FileName | None = None,
     lines: bool = False,
-    encoder: str = MINILM,
+    encoder: str = LABSE,
     model: FileName | None = None,
     language: str | None = None,
     threshold: float | None = None,
@@ -105,7 +105,7 @@ def mine(
             _report_unpaired(documents, sentences)
         if scorer:
             candidates = miner.candidates(documents)
-            scores, usual = confidence(candidates, miner.verified(candidates, scorer)), THRESHOLD
+            scores, usual = confidence(candidates, miner.verified(candidates, scorer), encoder), THRESHOLD
         else:
             candidates = miner.candidates(documents, plain_from=int(codes[1] != "en"))
             scores, usual = (

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 from jodi.languages import ENGLISH, Language
 from jodi.text.markup import between, find_codes
 from jodi.text.negation import Negations, find_negations
-from jodi.text.numbers import Number, NumberDifference, compare_numbers, find_numbers
 from jodi.text.quantities.matching import Matching, match_numbers
 from jodi.text.quantities.tokens import Tokens
 from jodi.text.sounds import sound_similarity
@@ -46,14 +45,6 @@ class Side:
     def negations(self) -> Negations:
         return find_negations(self.text, self.words, self.language.code)
 
-    @cached_property
-    def letters(self) -> str:
-        return "".join([word.folded for word in self.words])
-
-    @cached_property
-    def numbers(self) -> list[Number]:
-        return find_numbers(self.text, self.words, self.language.code)
-
 
 class TextAnalysis:
     """A pair's English and Indic sides, whichever order the user has them in."""
@@ -79,10 +70,6 @@ class TextAnalysis:
     @cached_property
     def matching(self) -> Matching:
         return match_numbers(self.english.tokens, self.indic.tokens)
-
-    @cached_property
-    def numbers(self) -> NumberDifference:
-        return compare_numbers(self.english.numbers, self.indic.numbers)
 
     @cached_property
     def sounds(self) -> NDArray[np.float32]:

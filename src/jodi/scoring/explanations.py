@@ -1,67 +1,82 @@
-"""Point at the words behind a fault that the fitted scorer has found."""
+"""Point at the words behind a fault that the head has found."""
 
+import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from jodi.scoring.analysis import TextAnalysis
-from jodi.scoring.faults import NO_DOUBT, SPAN_COST, Doubts, probability, span_gains
-from jodi.scoring.lexicon import Floats
-from jodi.scoring.reasons import name_reason, negation_reason, number_reason, quoted
-from jodi.scoring.word_features import WordEvidence
-from jodi.text.function_words import is_function_word
+from jodi.scoring.opinions import Candidate, Suspect
+from jodi.scoring.verdicts import Doubt
+from jodi.text.words import Word, quote, split_words
 
-_MOSTLY_UNMATCHED = 0.5
-
-
-class Suspect(NamedTuple):
-    """One pair of a batch, without the padding."""
-
-    pair: TextAnalysis
-    doubts: tuple[Floats, Floats]
-    swaps: Floats
-    name_like: Floats
-
-    @classmethod
-    def of(cls, evidence: WordEvidence, doubts: Doubts, place: int) -> "Suspect":
-        pair = evidence.pairs[place]
-        height, width = len(pair.english.words), len(pair.indic.words)
-        own = doubts.words[0][:height, place], doubts.words[1][:width, place]
-        return cls(pair, own, doubts.swaps[:height, :width, place], evidence.name_like[:, place])
+CATEGORIES = ("unrelated", "missing", "word", "name", "number", "negation", "mismatch")
+_SPACED = re.compile(r"\S+")
+# A second word is quoted beside the first if it is at least this doubtful, as a share of the first's doubt.
+_PARTNER_SHARE = 0.2
 
 
-def explain(fault: str, suspect: Suspect) -> str | None:
-    """The reason to give, or None if the pair shows nothing of the kind."""
-    pair, doubts = suspect.pair, suspect.doubts
-    if fault == "unrelated":
-        return "unrelated" if min(probability(own).mean() for own in doubts) >= _MOSTLY_UNMATCHED else None
-    if fault == "number":
-        return number_reason(pair) if any(pair.numbers) else None
-    if fault == "negation":
-        english, indic = (side.negations.outright for side in pair.sides)
-        if len(english) == len(indic):
-            return None
-        own = int(len(indic) > len(english))
-        return negation_reason(pair.sides[own], max((english, indic)[own], key=doubts[own].__getitem__))
-    if fault.endswith("surplus"):
-        own = int(fault == "indic_surplus")
-        # In a loose translation every word is in some doubt, so the span has to stand out.
-        totals, gains = span_gains(doubts[own], max(SPAN_COST, float(probability(doubts[own]).mean())))
-        last = int(gains.argmax())
-        span = quoted(pair.sides[own], int(totals[: last + 1].argmin()), last)
-        return f"missing in {pair.sides[1 - own].column}: {span}"
-    return _explain_swap(fault, suspect)
+class _Side(NamedTuple):
+    text: str
+    column: str
+    doubts: NDArray[np.float32]
+    spans: list[tuple[int, int]]
+
+    def word(self, index: int) -> Word:
+        """Without the punctuation around it, unless that is all there is."""
+        start, end = self.spans[index]
+        if inner := split_words(self.text[start:end]):
+            start, end = start + inner[0].start, start + inner[-1].end
+        return Word(self.text[start:end], start, end, "")
+
+    def quoted(self, first: int, last: int) -> str:
+        return quote(self.text, self.word(first), self.word(last))
 
 
-def _explain_swap(fault: str, suspect: Suspect) -> str | None:
-    pair = suspect.pair
-    row, column = map(int, np.unravel_index(suspect.swaps.argmax(), suspect.swaps.shape))
-    if fault == "name" and not suspect.name_like[row]:
-        return None
-    if fault == "name" and suspect.doubts[1][column] < NO_DOUBT / 2:
-        return name_reason(pair.english, row)
-    places = zip(pair.sides, (row, column), strict=True)
-    if any(is_function_word(side.words[index].folded, side.language.code) for side, index in places):
-        return name_reason(pair.english, row) if fault == "name" else None
-    english, indic = quoted(pair.english, row), quoted(pair.indic, column)
-    return f"{fault}: " + " / ".join(pair.in_user_order(english, indic))
+def explain(pair: Candidate, suspect: Suspect, columns: Sequence[str], english_first: bool) -> str:
+    """`columns` are the user's names for the two sides, in their order."""
+    if suspect.fault == "unrelated":
+        return "unrelated"
+    english, indic = sides = _sides(pair, suspect, columns if english_first else columns[::-1])
+    if suspect.fault.endswith("surplus"):
+        longer, shorter = (english, indic) if suspect.fault == "english_surplus" else (indic, english)
+        return f"missing in {shorter.column}: {longer.quoted(*_most_doubtful_span(longer.doubts))}"
+    worst = [int(side.doubts.argmax()) for side in sides]
+    doubts = [side.doubts[index] for side, index in zip(sides, worst, strict=True)]
+    quotes = [side.quoted(index, index) for side, index in zip(sides, worst, strict=True)]
+    is_quoted = [doubt >= _PARTNER_SHARE * max(doubts) for doubt in doubts]
+    fault = suspect.fault
+    if fault in ("name", "word") and is_quoted[0]:
+        # A capital says that it is a name, except on the first word.
+        is_name = english.word(worst[0]).text[0].isupper() and (worst[0] > 0 or fault == "name")
+        fault = "name" if is_name else "word"
+    if all(is_quoted) and fault != "negation":
+        return f"{fault}: " + " / ".join(quotes if english_first else quotes[::-1])
+    side = int(doubts[1] > doubts[0])
+    return f"{fault}: {quotes[side]} only in {sides[side].column}"
+
+
+def word_doubts(pair: Candidate, suspect: Suspect, english_first: bool) -> tuple[list[Doubt], list[Doubt]]:
+    """In the order of the user's columns."""
+    english, indic = (
+        [Doubt(*side.word(index)[:3], round(doubt, 4)) for index, doubt in enumerate(side.doubts.tolist())]
+        for side in _sides(pair, suspect, ("", ""))
+    )
+    return (english, indic) if english_first else (indic, english)
+
+
+def _sides(pair: Candidate, suspect: Suspect, columns: Sequence[str]) -> list[_Side]:
+    return [
+        _Side(text, column, doubts, [word.span() for word in _SPACED.finditer(text)])
+        for text, column, doubts in zip(pair[:2], columns, suspect.doubts, strict=True)
+    ]
+
+
+def _most_doubtful_span(doubts: NDArray[np.float32]) -> tuple[int, int]:
+    """The first and last word of the stretch that stands out most. In a loose pair, all are in some doubt."""
+    excess = doubts - 0.35 * doubts.max()
+    totals = excess.cumsum()
+    before = totals - excess
+    last = int((totals - np.minimum.accumulate(before)).argmax())
+    return int(before[: last + 1].argmin()), last

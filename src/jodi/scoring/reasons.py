@@ -8,14 +8,6 @@ def quoted(side: Side, first: int, last: int | None = None) -> str:
     return quote(side.text, side.words[first], side.words[first if last is None else last])
 
 
-def number_reason(pair: TextAnalysis) -> str:
-    english, indic = (
-        ", ".join(dict.fromkeys(quote(side.text, number.first, number.last)[1:-1] for number in numbers[:3]))
-        for side, numbers in zip(pair.sides, (pair.numbers.first, pair.numbers.second), strict=True)
-    )
-    return "number: " + " / ".join(pair.in_user_order(english or "none", indic or "none"))
-
-
 def negation_reason(side: Side, index: int) -> str:
     return f"negation: {quoted(side, index)} only in {side.column}"
 

@@ -1,190 +1,211 @@
 """Judge whether each English-Indic pair says the same thing, and say why not."""
 
 import logging
-import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any, TypeVar
 
-from jodi.corpus.pairs import MAX_CHARACTERS
-from jodi.errors import JodiError
+import numpy as np
+
+from jodi.errors import JodiError, suggestion
 from jodi.files import fingerprint, fingerprint_code, fingerprint_files
-from jodi.languages import ENGLISH, HINDI, Language, find_language
-from jodi.runtime.interpreter import many_small_objects
-from jodi.scoring.analysis import TextAnalysis
-from jodi.scoring.builtin import builtin_folder, refusal
-from jodi.scoring.checks import FORM_CHECKS, first_failure
-from jodi.scoring.fitted import ARRAYS_FILE, SETTINGS_FILE, FittedScorer, is_fitted_scorer
-from jodi.scoring.layout import detect_layout
+from jodi.languages import ENGLISH, Language, find_language
+from jodi.scoring import checks, explanations
+from jodi.scoring.language_plan import LanguagePlan
+from jodi.scoring.model.fitted import ARRAYS_FILE, SETTINGS_FILE, FittedScorer, fitted_folder
+from jodi.scoring.opinions import Model, Suspect
+from jodi.scoring.screening import Pending, Screen, Screened, refusal, unreadable, visible
 from jodi.scoring.verdicts import Assessment, TextPair, Verdict
-from jodi.text.words import has_words
-
-if TYPE_CHECKING:
-    from jodi.runs.run import Run
-    from jodi.scoring.judges import Judge, Opinion
 
 logger = logging.getLogger(__name__)
+Pair = TypeVar("Pair", bound=Sequence[str])
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _SAMPLE_ROWS = 2000
-_CHUNK_CHARACTERS = 150_000  # bounds the word vectors held at once
-_FAILED_CHECK = 0.05  # of the model's own threshold: the most that such a pair can score
+_CHUNK_CHARACTERS = 300_000
+_REASONS = tuple(dict.fromkeys([*checks.CATEGORIES, *explanations.CATEGORIES]))
+_UNJUDGED = ("error", "keep", "reject")
 
 
 class Scorer:
     """Scores pairs from 0 to 1 with the built-in scorer, a `jodi fit` folder, or a pair model.
 
-    The corpus's language and column order are fixed by `prepare`, or else by the first call of
-    `score`. Use a new Scorer for another corpus.
+    Each call finds the languages of its own pairs, unless `prepare` has settled them for a whole corpus.
     """
 
     def __init__(
         self,
         model: str | Path | None = None,
         *,
-        language: str | Language | None = None,
+        language: str | Language | Sequence[str | Language] | None = None,
         checks: bool = True,
         threshold: float | None = None,
         fast: bool = False,
-        allow: Iterable[str] = (),
+        allow: str | Iterable[str] = (),
         unjudged: str = "error",
     ) -> None:
         if threshold is not None and not 0 <= threshold <= 1:
             raise JodiError(f"The threshold is a score between 0 and 1, not {threshold}.")
-        self._given_language = find_language(language) if isinstance(language, str) else language
-        if self._given_language == ENGLISH:
+        if unjudged not in _UNJUDGED:
+            raise JodiError(f"--unjudged is keep or reject, not {unjudged!r}.")
+        self._name = (
+            None if model is None else str(Path(model).expanduser() if str(model).startswith("~") else model)
+        )
+        self._folder = fitted_folder(self._name)
+        if fast and self._folder is None:
             raise JodiError(
-                "--language names the Indic side of the pairs, such as Hindi. The other is English."
+                "--fast stops the built-in or a fitted scorer at its first exit. A trained model has none."
             )
-        self.language = self._given_language
-        self._checks = checks
-        self._given_threshold = threshold
-        self._english_first: bool | None = None
-        path = None if model is None else Path(model).expanduser()
-        self._folder = path if path and is_fitted_scorer(path) else None
-        self._run = _load_run(model) if model is not None and self._folder is None else None
-        self._fitted_scorers: dict[Path, FittedScorer] = {}
+        self._declared, self._allow = indic_languages(language), _allowed_reasons(allow)
+        self._checks, self._threshold, self._fast, self._unjudged = checks, threshold, fast, unjudged
+        self._prepared: Screen | None = None
+        self._model  # noqa: B018  # A model that cannot be read says so now, and not after a corpus has been read.
+
+    def score(self, pairs: Any) -> list[Verdict]:
+        """A verdict for each pair, in order."""
+        return [assessment.verdict for assessment in self._assessed(pairs, doubts_below=0)]
+
+    def explain(self, pairs: Any) -> list[Assessment]:
+        """As `score`, with each pair's language and the doubt about each of its words."""
+        return self._assessed(pairs, doubts_below=math.inf)
 
     @property
     def threshold(self) -> float:
-        """The lowest score that is kept. A built-in one depends on the language, so `prepare` may change it."""
-        if self._given_threshold is not None:
-            return self._given_threshold
-        return self._run.threshold if self._run else self._fitted.threshold
+        """The lowest score that is kept."""
+        return self._model.threshold if self._threshold is None else self._threshold
 
     @property
     def fingerprint(self) -> str:
-        """Changes whenever a verdict could: with the model, the settings, the layout or Jodi's code."""
-        from jodi.runtime.pretrained import model_fingerprint
-
+        """Changes whenever a verdict could: with the model, its precision, the settings or Jodi's code."""
+        corpus = self._prepared and (self._prepared.plan.fingerprint, self._prepared.columns)
+        settings = self._checks, self.threshold, sorted(self._allow), self._unjudged
         return fingerprint(
-            self._run.fingerprint if self._run else model_fingerprint(self._fitted.encoder),
-            fingerprint_files(self._fitted_folder / name for name in (SETTINGS_FILE, ARRAYS_FILE)),
+            self._model.fingerprint,
             fingerprint_code(),
-            [self._checks, self.threshold, self._english_first, self.language and self.language.code],
+            settings,
+            [each.code for each in self._declared],
+            corpus,
         )
 
-    def prepare(
-        self, sample_pairs: Iterable[Sequence[str]], columns: tuple[str, str] = ("src", "tgt")
-    ) -> None:
-        """Detect the column order and the language, and refuse a language that the model cannot judge."""
-        sample = [pair for row in sample_pairs if _unreadable(pair := (row[0], row[1])) is None]
-        english_first, detected = detect_layout(sample[:: len(sample) // _SAMPLE_ROWS + 1])
-        own = self._run.language if self._run else self._fitted.language if self._folder else None
-        language = self._given_language or detected or own or HINDI
-        if self._run is None and self._folder is None:
-            builtin_folder(language)
-        elif own is not None and language != own:
-            if self._given_language is None:
-                raise refusal(f"This model was made for {own.name}. It has not learned", language)
-            logger.warning("This model was made for %s, and may judge %s badly.", own.name, language.name)
-        if language != self.language:
-            self.__dict__.pop("_judge", None)
-        self.language, self._english_first = language, english_first
-
-    def score(self, pairs: Iterable[tuple[str, str]]) -> list[Verdict]:
-        """Return a verdict for each pair, in order."""
-        pairs = list(pairs)
-        problems = [_unreadable(pair) for pair in pairs]
-        readable = [pair for pair, problem in zip(pairs, problems, strict=True) if problem is None]
-        if readable and self._english_first is None:
-            self.prepare(readable)
-        judged = (result for chunk in chunks(readable) for result in self._score_chunk(chunk))
-        threshold = self.threshold
-        verdicts = []
-        for problem in problems:
-            probability, reason = (0.0, problem) if problem else next(judged)
-            score = round(probability, 4)
-            verdicts.append(Verdict(score, score >= threshold, "" if score >= threshold else reason))
-        return verdicts
+    def prepare(self, sample: Iterable[Sequence[str]], /, columns: tuple[str, str] = ("src", "tgt")) -> None:
+        """Settle a corpus's languages from a sample of it, and refuse one that the model cannot judge."""
+        self._prepared = self._screen_for([TextPair(*pair) for pair in sample], columns)
 
     @property
-    def screen(self) -> Callable[[Sequence[TextPair]], list[TextPair]]:
-        return list
+    def screen(self) -> Screen:
+        assert self._prepared, "prepare comes first"
+        return self._prepared
 
-    def assess(self, screened: list[TextPair], doubts_below: float = 0) -> list[Assessment]:
-        verdicts = self.score([(pair.src, pair.tgt) for pair in screened])
-        return [Assessment(*verdict, (self.language or HINDI).code) for verdict in verdicts]
+    def assess(self, screened: Screened, /, doubts_below: float = 0) -> list[Assessment]:
+        """Run the model. Only rows that score under `doubts_below` come with their doubts."""
+        pending = [row for row in screened.rows if isinstance(row, Pending)]
+        judged: Iterator[Assessment] = iter(())
+        if pending:
+            penalties = np.array([row.penalty for row in pending])
+            # With a little room, as scores are rounded.
+            explained = _log_odds(max(self.threshold, doubts_below) + 1e-4)
+            log_odds, suspects = self._model.opinions(screened.inputs, explained + penalties)
+            scores, unsuspected = (
+                _probability(each).round(4).tolist() for each in (log_odds - penalties, log_odds)
+            )
+            judged = (
+                self._assessment(
+                    row,
+                    scores[place],
+                    unsuspected[place],
+                    suspects.get(place),
+                    screened.columns,
+                    doubts_below,
+                )
+                for place, row in enumerate(pending)
+            )
+        return [next(judged) if isinstance(row, Pending) else row for row in screened.rows]
 
-    @many_small_objects()
-    def _score_chunk(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[float, str]]:
-        language, english_first = self.language or HINDI, bool(self._english_first)
-        analyses = [TextAnalysis(pair, language, english_first=english_first) for pair in pairs]
-        failures = [first_failure(FORM_CHECKS if self._checks else (), pair) for pair in analyses]
-        undecided = [pair for pair, failure in zip(analyses, failures, strict=True) if not failure]
-        opinions = self._judge.judge(undecided, self.threshold) if undecided else []
-        judged = map(self._checked, undecided, opinions)
-        return [(0.0, failure) if failure else next(judged) for failure in failures]
+    def __getstate__(self) -> dict[str, Any]:
+        """Without the model, but with its fingerprint, so that a cache keyed on the pickle follows the weights."""
+        return {name: value for name, value in vars(self).items() if name != "_model"} | {
+            "_pickled_as": self.fingerprint
+        }
 
-    def _checked(self, pair: TextAnalysis, opinion: "Opinion") -> tuple[float, str]:
-        failure = first_failure(self._judge.checks, pair)
-        return (opinion.probability * _FAILED_CHECK * self._judge.threshold, failure) if failure else opinion
+    def _assessed(self, data: Any, doubts_below: float) -> list[Assessment]:
+        pairs, columns = _text_pairs(data)
+        screen = self._prepared or self._screen_for(pairs, columns)
+        return [row for chunk in chunks(pairs) for row in self.assess(screen(chunk), doubts_below)]
+
+    def _assessment(
+        self,
+        row: Pending,
+        score: float,
+        unsuspected: float,
+        suspect: Suspect | None,
+        columns: tuple[str, str],
+        doubts_below: float,
+    ) -> Assessment:
+        reason, threshold = "", self.threshold
+        if score < threshold <= unsuspected:
+            reason = row.suspicion
+        elif score < threshold:
+            reason = (
+                explanations.explain(row.candidate, suspect, columns, row.english_first)
+                if suspect
+                else "mismatch"
+            )
+            if _category(reason) in self._allow:
+                score, reason = threshold, ""
+        assessment = Assessment(score, not reason, reason, row.candidate.language)
+        if suspect and score < doubts_below:
+            return assessment._replace(
+                doubts=explanations.word_doubts(row.candidate, suspect, row.english_first)
+            )
+        return assessment
+
+    def _screen_for(self, pairs: Sequence[TextPair], columns: tuple[str, str]) -> Screen:
+        sample = [
+            visible(pair)
+            for pair in pairs[:: len(pairs) // _SAMPLE_ROWS + 1]
+            if not unreadable(pair, columns)
+        ]
+        plan = LanguagePlan.from_sample(sample, self._declared, columns)
+        languages = frozenset(self._model.languages)
+        if (
+            self._name is not None
+            and languages
+            and (others := set(self._declared) - languages)
+            and self._unjudged == "error"
+        ):
+            # To name both a model and a language is to ask for just that.
+            names = (", ".join(sorted(language.name for language in each)) for each in (languages, others))
+            logger.warning("This model was made for %s, and may judge %s badly.", *names)
+            languages |= others
+        unknown = [each.name for each in plan.languages if languages and each not in languages]
+        if self._unjudged == "error" and (unknown or plan.unknown):
+            raise refusal([*unknown, *plan.unknown])
+        return Screen(
+            plan, columns, self._checks, self._folder is None, self._allow, languages or None, self._unjudged,
+            self.threshold, self._model.tokenize,
+        )  # fmt: skip
 
     @cached_property
-    def _judge(self) -> "Judge":
-        from jodi.scoring.judges import AlignmentJudge, ClassifierJudge
+    def _model(self) -> Model:
+        if self._folder is None:
+            from jodi.runs.run import load_model
+            from jodi.scoring.classifier import ClassifierModel
 
-        if self._run is None:
-            return AlignmentJudge(self._fitted, self.language or HINDI, checks=self._checks)
-        return ClassifierJudge(
-            self._run.pair_judge, self._run.threshold, self._fitted.lexicon, checks=self._checks
+            return ClassifierModel(load_model(str(self._name)))
+        from jodi.scoring.model.cascade import Cascade
+
+        fitted = FittedScorer.load(self._folder)
+        return Cascade(
+            fitted,
+            fingerprint_files(self._folder / name for name in (SETTINGS_FILE, ARRAYS_FILE)),
+            fast=self._fast,
         )
 
-    @property
-    def _fitted_folder(self) -> Path:
-        """With a pair model this is the Hindi scorer, whose lexicon the name check consults."""
-        return self._folder or builtin_folder(HINDI if self._run else self.language or HINDI)
 
-    @property
-    def _fitted(self) -> FittedScorer:
-        folder = self._fitted_folder
-        if folder not in self._fitted_scorers:
-            self._fitted_scorers[folder] = FittedScorer.load(folder)
-        return self._fitted_scorers[folder]
-
-
-def _load_run(name: str | Path) -> "Run":
-    from jodi.runs.run import load_model
-
-    return load_model(name)
-
-
-def _unreadable(pair: tuple[str, str]) -> str | None:
-    for column, text in zip(("src", "tgt"), pair, strict=True):
-        if not text.strip():
-            return f"empty: {column}"
-        if len(text) > MAX_CHARACTERS:
-            return f"too long: {column} has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}"
-        if not has_words(text):
-            return f"empty: {column} has no words"
-        if _SURROGATE.search(text):
-            return f"undecodable: {column} is not valid Unicode"
-    return None
-
-
-def chunks(pairs: Iterable[tuple[str, str]]) -> Iterator[list[tuple[str, str]]]:
-    chunk: list[tuple[str, str]] = []
+def chunks(pairs: Iterable[Pair]) -> Iterator[list[Pair]]:
+    """Of a size whose tokens and their facts are easily held at once."""
+    chunk: list[Pair] = []
     size = 0
     for pair in pairs:
         chunk.append(pair)
@@ -194,3 +215,63 @@ def chunks(pairs: Iterable[tuple[str, str]]) -> Iterator[list[tuple[str, str]]]:
             chunk, size = [], 0
     if chunk:
         yield chunk
+
+
+def _text_pairs(data: Any) -> tuple[list[TextPair], tuple[str, str]]:
+    """With the names of their columns. Anything but plain pairs goes through the reader, which finds those."""
+    if isinstance(data, str | Path):
+        raise JodiError(
+            "Scorer.score takes pairs, such as [(english, hindi)]. For a file, use jodi.score_corpus."
+        )
+    if isinstance(data, list | tuple) and all(map(_is_plain_pair, data)):
+        return [TextPair(*pair) for pair in data], ("src", "tgt")
+    from jodi.corpus.columns import ReadOptions
+    from jodi.corpus.corpus import Corpus
+    from jodi.corpus.sources import resolve, source_of
+
+    corpus = Corpus(resolve(source_of(data)), ReadOptions())
+    return [TextPair(row.src, row.tgt, row.language) for row in corpus.rows()], corpus.text_names
+
+
+def _is_plain_pair(row: Any) -> bool:
+    is_pair = isinstance(row, tuple | list) and len(row) == 2
+    return isinstance(row, TextPair) or (is_pair and isinstance(row[0], str) and isinstance(row[1], str))
+
+
+def indic_languages(given: str | Language | Sequence[str | Language] | None) -> list[Language]:
+    names = (
+        given.split(",")
+        if isinstance(given, str)
+        else [given]
+        if isinstance(given, Language)
+        else given or ()
+    )
+    languages = [find_language(name.strip()) if isinstance(name, str) else name for name in names]
+    if ENGLISH in languages:
+        raise JodiError("--language names the Indic side of the pairs, such as Hindi. The other is English.")
+    return languages
+
+
+def _allowed_reasons(allow: str | Iterable[str]) -> frozenset[str]:
+    reasons = frozenset(
+        _category(name.strip().lower()) for name in ([allow] if isinstance(allow, str) else allow)
+    )
+    for reason in reasons.difference(_REASONS):
+        raise JodiError(
+            f"--allow does not know the reason {reason!r}.{suggestion(reason, _REASONS)} "
+            f"Choose from {', '.join(_REASONS)} and duplicate."
+        )
+    return reasons
+
+
+def _category(reason: str) -> str:
+    """`missing in hindi: "today"` is of the category `missing`."""
+    return reason.partition(":")[0].partition(" in ")[0]
+
+
+def _probability(log_odds: np.ndarray) -> np.ndarray:
+    return (1 + np.tanh(log_odds / 2)) / 2
+
+
+def _log_odds(probability: float) -> float:
+    return math.log(probability / (1 - probability)) if probability < 1 else math.inf

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Protocol
 
-SentencePair = tuple[str, str]
 # Scores have four decimals, so one count for each possible score describes a corpus of any size exactly.
 SCORE_STEPS = 10_000
 
@@ -22,20 +21,6 @@ class Verdict(NamedTuple):
     @property
     def category(self) -> str:
         return self.reason.partition(":")[0]
-
-
-class Judge(Protocol):
-    """`jodi.Scorer`, or anything like it. Pairs come in the order of the file's columns."""
-
-    @property
-    def threshold(self) -> float: ...
-
-    @property
-    def fingerprint(self) -> str: ...
-
-    def prepare(self, sample_pairs: Sequence[SentencePair], /) -> object: ...
-
-    def score(self, pairs: Sequence[SentencePair], /) -> Sequence[tuple[float, bool, str]]: ...
 
 
 class TextPair(NamedTuple):

@@ -14,7 +14,7 @@ from jodi.corpus.sources import FileName, listed, path_of, paths_of, resolve, so
 from jodi.corpus.splits import Rows, distinct_rows, sample_rows
 from jodi.corpus.store import PairStore
 from jodi.corpus.writers import check_formats
-from jodi.encoding.sentences import MINILM
+from jodi.encoding.tokenizing import LABSE
 from jodi.errors import JodiError
 from jodi.languages import ENGLISH
 from jodi.scoring.aligner import Aligner
@@ -36,7 +36,7 @@ def extract_lexicon(
     output: FileName | None = None,
     *,
     language: str | None = None,
-    encoder: str = MINILM,
+    encoder: str = LABSE,
     min_score: float = MIN_SCORE,
     max_rows: int | None = None,
     skip_broken_rows: bool = False,

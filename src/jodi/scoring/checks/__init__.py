@@ -1,9 +1,16 @@
 """Checks that need no model. A check returns a reason to reject a pair, "category: detail", or None."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 
 from jodi.scoring.analysis import TextAnalysis
-from jodi.scoring.checks.facts import Doubt, check_numbers, check_terms, check_units, doubt_numbers
+from jodi.scoring.checks.facts import (
+    Doubt,
+    check_numbers,
+    check_terms,
+    check_units,
+    doubt_numbers,
+    numbers_agree,
+)
 from jodi.scoring.checks.form import (
     check_copy,
     check_empty,
@@ -14,21 +21,17 @@ from jodi.scoring.checks.form import (
     needs_no_model,
 )
 from jodi.scoring.checks.markup import check_boilerplate, check_links, check_placeholders, check_tags
-from jodi.scoring.checks.meaning import check_names as _check_names
-from jodi.scoring.checks.meaning import check_negation
-from jodi.scoring.language_plan import LanguagePlan
-from jodi.scoring.verdicts import TextPair
+from jodi.scoring.checks.meaning import check_names, check_negation
 
 __all__ = [
     "CATEGORIES",
     "MEANING_CATEGORIES",
     "Doubt",
-    "check_negation",
-    "check_numbers",
     "find_doubt",
     "find_fault",
     "find_meaning_fault",
     "needs_no_model",
+    "numbers_agree",
 ]  # fmt: skip
 
 Check = Callable[[TextAnalysis], str | None]
@@ -47,7 +50,7 @@ _AFTER_LANGUAGE: dict[str, Check] = {
     "unit": check_units,
     "term": check_terms,
 }
-_OF_MEANING: dict[str, Check] = {"negation": check_negation, "name": _check_names}
+_OF_MEANING: dict[str, Check] = {"negation": check_negation, "name": check_names}
 
 CATEGORIES = (*_BEFORE_LANGUAGE, "language", *_AFTER_LANGUAGE)
 MEANING_CATEGORIES = tuple(_OF_MEANING)
@@ -83,25 +86,3 @@ def _first_fault(checks: dict[str, Check], pair: TextAnalysis, allowed: Collecti
         if category not in allowed and (reason := check(pair)):
             return reason
     return None
-
-
-def first_failure(checks: Iterable[Check], pair: TextAnalysis) -> str | None:
-    return next(filter(None, (check(pair) for check in checks)), None)
-
-
-def check_names(pair: TextAnalysis, lexicon: object) -> str | None:
-    return _check_names(pair)
-
-
-def check_language(pair: TextAnalysis) -> str | None:
-    plan = LanguagePlan.from_sample((), [pair.indic.language], (pair.english.column, pair.indic.column))
-    english_first, _, reason = plan.place(TextPair(pair.english.text, pair.indic.text))
-    return reason if english_first else "language: English"
-
-
-def _fault_or_language(pair: TextAnalysis) -> str | None:
-    return find_fault(pair, (), check_language(pair))
-
-
-FORM_CHECKS: tuple[Check, ...] = (_fault_or_language,)
-FACT_CHECKS: tuple[Check, ...] = ()

@@ -61,6 +61,11 @@ def doubt_numbers(pair: TextAnalysis) -> Doubt | None:
     return Doubt(contrast("number", pair, english, indic), weight)
 
 
+def numbers_agree(pair: TextAnalysis) -> bool:
+    """The pair has numbers, and each is accounted for, however differently the two sides write it."""
+    return _has_numbers(pair) and not pair.matching.conflict and not any(pair.matching.strays)
+
+
 def _has_numbers(pair: TextAnalysis) -> bool:
     """Most pairs have none, and their Indic side need not be cut into tokens."""
     roles = {sense.role for sense in pair.english.tokens.senses.values()}

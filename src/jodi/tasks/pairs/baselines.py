@@ -49,7 +49,7 @@ class PairBaselines:
             vectors = encoder.embed(sentences.tolist())
             return [float(vectors[src] @ vectors[tgt]) for src, tgt in places.reshape(-1, 2)]
 
-        return self._tuned(name, cosines, encoder.model.num_parameters())
+        return self._tuned(name, cosines, encoder.parameters)
 
     def built_in(self, name: str) -> System:
         # Through the public name, as the scorer is built on this package and not the other way round.

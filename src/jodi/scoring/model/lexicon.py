@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple, Self
 
@@ -10,15 +11,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jodi.text.memo import remembered
-from jodi.text.sounds import likeness, sound_of
-from jodi.text.transliteration import to_devanagari
-from jodi.text.words import fold, split_words
+from jodi.text.transliteration import for_encoder, to_devanagari
+from jodi.text.words import split_words
 
 Ids = NDArray[np.int64]
 Floats = NDArray[np.float32]
 
 _ENGLISH_ENDING = re.compile(r"(?<=[a-z]{3})('s|ies|ied|ing|ed|es|(?<!s)s|e|y)$")
 _INDIC_ENDING = re.compile(r"(?<=..)(ियों|ियां|ाओं|ाएं|ेंगे|ेगा|ेगी|ूंगा|[तन][ाीे]|ों|ें|[ाीेो])$")
+_DIGIT = re.compile(r"\d")
 _STEM_LENGTH = 6
 _ITERATIONS = 6
 _NO_TRANSLATION = 0.02
@@ -26,15 +27,13 @@ _MAX_SENTENCE_STEMS = 80
 _MIN_WORD_COUNT = 2
 _MIN_LINK_COUNT = 0.3
 _MIN_LINK_SHARE = 0.02
-_SPELLED_OUT = 0.6
-_SIEVE_MASK = (1 << 20) - 1
 
 
 @remembered
 def stem(folded: str) -> str:
     """Cut a word to a key that its inflections share. Indic scripts share keys too."""
     ending = _ENGLISH_ENDING if folded.isascii() else _INDIC_ENDING
-    return ending.sub("", to_devanagari(folded))[:_STEM_LENGTH]
+    return ending.sub("", to_devanagari(for_encoder(folded)))[:_STEM_LENGTH]
 
 
 class Vocabulary:
@@ -48,8 +47,18 @@ class Vocabulary:
     @classmethod
     def of(cls, sentences: Sequence[Sequence[str]]) -> Self:
         counts = Counter(chain.from_iterable(sentences))
-        stems = sorted(key for key, count in counts.items() if count >= _MIN_WORD_COUNT)
+        # Numbers need no lexicon, and some, such as phone numbers, should not be passed on with one.
+        stems = sorted(
+            key for key, count in counts.items() if count >= _MIN_WORD_COUNT and not _DIGIT.search(key)
+        )
         return cls(["", *stems], np.array([0, *(counts[key] for key in stems)], np.float32))
+
+    def merged(self, other: "Vocabulary") -> Self:
+        stems = sorted({*self.stems, *other.stems})
+        merged = type(self)(stems, np.zeros(len(stems), np.float32))
+        for vocabulary in (self, other):
+            merged.counts[merged.ids(vocabulary.stems)] += vocabulary.counts
+        return merged
 
     def id(self, stem: str) -> int:
         return self._ids.get(stem, 0)
@@ -75,9 +84,6 @@ class Lexicon:
     def __init__(self, english: Vocabulary, indic: Vocabulary, keys: Ids, links: Floats) -> None:
         self.vocabularies = (english, indic)
         self._keys, self._links = keys, links
-        # Most pairs of words have no link, which this shows without a search.
-        self._sieve = np.zeros(_SIEVE_MASK + 1, bool)
-        self._sieve[keys[1:] & _SIEVE_MASK] = True
         # The share of a word's uses that its usual translation takes: how much its absence says.
         self.predictability = tuple(np.zeros_like(side.counts) for side in self.vocabularies)
         sides = zip(self.predictability, self.vocabularies, divmod(keys, len(indic.stems)), strict=True)
@@ -99,33 +105,36 @@ class Lexicon:
         # Key 0 joins the two unknown stems; it keeps the table from ever being empty.
         return cls(english, indic, np.r_[0, keys[kept]], np.r_[0, links[kept]].astype(np.float32))
 
-    def link_counts(self, english: Ids, indic: Ids) -> Floats:
-        """Return how often these stems were linked. The two arrays are broadcast together."""
-        wanted = english * len(self.vocabularies[1].stems) + indic
-        likely = np.flatnonzero(self._sieve.take(wanted & _SIEVE_MASK))
-        keys = wanted.take(likely)
-        places = np.searchsorted(self._keys, keys, side="right") - 1
-        counts = np.zeros(wanted.shape, np.float32)
-        counts.put(likely, self._links[places] * (self._keys[places] == keys))
-        return counts
-
-    def link_strengths(self, english: Ids, indic: Ids) -> Floats:
-        """Return the link counts on a scale from 0 to 1, where 1 is two stems that always go together."""
-        totals = (self.vocabularies[0].counts[english] + 1) * (self.vocabularies[1].counts[indic] + 1)
-        return self.link_counts(english, indic) / np.sqrt(totals)
-
-    def usual_translation(self, english_id: int) -> str:
-        """Return the Indic stem most often linked with an English one, or "" if there is none."""
-        stems = self.vocabularies[1].stems
-        start, stop = np.searchsorted(self._keys, [english_id * len(stems), (english_id + 1) * len(stems)])
-        return (
-            stems[self._keys[start + self._links[start:stop].argmax()] % len(stems)] if stop > start else ""
+    def merged(self, other: "Lexicon") -> Self:
+        """As if learned from the text of both."""
+        english, indic = (
+            mine.merged(theirs) for mine, theirs in zip(self.vocabularies, other.vocabularies, strict=True)
+        )
+        keys = []
+        for lexicon in (self, other):
+            rows, columns, _ = lexicon.links
+            stems = lexicon.vocabularies[0].stems, lexicon.vocabularies[1].stems
+            keys.append(english.ids(stems[0])[rows] * len(indic.stems) + indic.ids(stems[1])[columns])
+        distinct, places = np.unique(np.concatenate(keys), return_inverse=True)
+        return type(self)(
+            english, indic, distinct, np.bincount(places, np.r_[self._links, other._links]).astype(np.float32)
         )
 
-    def is_translated(self, english: str) -> bool:
-        """Tell an ordinary word (Friends, India) from a name, which is spelled out or not known."""
-        usual = self.usual_translation(self.vocabularies[0].id(stem(fold(english))))
-        return bool(usual) and likeness(sound_of(english), sound_of(usual)) < _SPELLED_OUT
+    @cached_property
+    def links(self) -> tuple[Ids, Ids, Floats]:
+        """Each link's English stem, Indic stem and strength, which is 1 for two stems that always go together."""
+        english, indic = divmod(self._keys, len(self.vocabularies[1].stems))
+        totals = (self.vocabularies[0].counts[english] + 1) * (self.vocabularies[1].counts[indic] + 1)
+        return english, indic, self._links / np.sqrt(totals)
+
+    def usual_translation(self, english_stem: str, least_strength: float = 0) -> str:
+        """The Indic stem most firmly linked with an English one, or "" if there is none."""
+        english, indic, strengths = self.links
+        wanted = self.vocabularies[0].id(english_stem)
+        links = slice(*english.searchsorted([wanted, wanted + 1]))
+        if strengths[links].max(initial=0) <= least_strength:
+            return ""
+        return self.vocabularies[1].stems[indic[links][strengths[links].argmax()]]
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
         arrays: dict[str, NDArray[Any]] = {

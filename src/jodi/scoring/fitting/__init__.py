@@ -1,0 +1,1 @@
+"""Fit the scorer's head to true pairs, against false ones made from them."""

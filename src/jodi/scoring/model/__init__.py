@@ -1,0 +1,1 @@
+"""The built-in scorer's model: a small head on a frozen encoder."""

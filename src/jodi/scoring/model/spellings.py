@@ -1,0 +1,42 @@
+"""What a word's spelling says, as numbers: its stem, for a lexicon, and its sound, for names and loanwords."""
+
+from collections.abc import Sequence
+from itertools import chain, pairwise
+from struct import Struct
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jodi.scoring.model.lexicon import stem
+from jodi.text.memo import remembered
+from jodi.text.sounds import sound_of
+from jodi.text.words import split_words
+
+SOUND_BITS = 128
+SPELLING = np.dtype([("stem", "<i4"), ("capital", "u1"), ("sound", "u1", SOUND_BITS // 8)])
+_PACKED = Struct(f"<i?{SOUND_BITS // 8}s")
+# Tamil does not write voicing.
+_UNVOICED = str.maketrans("db", "tp")
+
+
+def spellings_of(sentences: Sequence[Sequence[str]]) -> NDArray[np.void]:
+    """One SPELLING for each word, sentence after sentence. Words keep their punctuation."""
+    return np.frombuffer(b"".join(map(_spelling, chain.from_iterable(sentences))), SPELLING)
+
+
+def stem_id(text: str) -> int:
+    """31 bits that stand for a stem. That of the empty stem is 0."""
+    return crc32(text.encode("utf-8", "surrogatepass")) >> 1
+
+
+@remembered
+def _spelling(text: str) -> bytes:
+    word = max(split_words(text), key=lambda word: len(word.text), default=None)
+    if word is None:
+        return bytes(SPELLING.itemsize)
+    spelling, skeleton = (form.translate(_UNVOICED) for form in sound_of(word.text))
+    # Two words sound alike as far as they share consonants and neighbouring letters.
+    grams = chain(skeleton, map("".join, pairwise(f"^{skeleton}")), map("-".join, pairwise(spelling)))
+    bits = sum({1 << stem_id(gram) % SOUND_BITS for gram in grams})
+    return _PACKED.pack(stem_id(stem(word.folded)), word.text[0].isupper(), bits.to_bytes(SOUND_BITS // 8))
