@@ -17,7 +17,7 @@ from jodi.mining.order import ordered_candidates
 from jodi.mining.sentences import Sentences
 from jodi.mining.workspace import Workspace
 from jodi.progress import progress
-from jodi.runtime.pretrained import model_fingerprint
+from jodi.runtime.model_files import model_fingerprint
 from jodi.runtime.processes import rank, world_size
 from jodi.scoring.scorer import Scorer
 
