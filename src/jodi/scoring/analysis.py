@@ -1,5 +1,6 @@
 """What the text alone says about a pair. Each thing is worked out once, and only if something asks for it."""
 
+import re
 from functools import cached_property
 
 import numpy as np
@@ -13,6 +14,8 @@ from jodi.text.quantities.tokens import Tokens
 from jodi.text.sounds import sound_similarity
 from jodi.text.visible import text_and_tags
 from jodi.text.words import Word, split_words, with_dandas
+
+_DIGIT = re.compile(r"\d")
 
 
 class Side:
@@ -66,6 +69,12 @@ class TextAnalysis:
 
     def in_user_order(self, english: str, indic: str) -> tuple[str, str]:
         return (english, indic) if self.english_first else (indic, english)
+
+    @cached_property
+    def has_numbers(self) -> bool:
+        """Most pairs have none, and their Indic side need not be cut into tokens."""
+        roles = {sense.role for sense in self.english.tokens.senses.values()}
+        return not roles <= {None, "loose"} or _DIGIT.search(self.indic.prose) is not None
 
     @cached_property
     def matching(self) -> Matching:

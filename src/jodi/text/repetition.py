@@ -25,14 +25,16 @@ class Loop(NamedTuple):
 
 
 def may_loop(text: str) -> bool:
-    """A quick test that spares most sentences `find_loop`: some two words in a row come more than once."""
+    """A quick test that spares most sentences `find_loop`: a run of three words, or a doubled word, comes twice."""
     chunks = text.split()
     if len(chunks) < 10:
         chunks = [chunk.strip(_PUNCTUATION).lower() for chunk in chunks]
     elif len(chunks) - len(set(chunks)) < 2:
         return False
-    repeats = len(chunks) - 1 - len(set(pairwise(chunks)))
-    return repeats >= 2 or (repeats == 1 and any(map(eq, chunks, chunks[1:])))
+    if len(set(pairwise(chunks))) == len(chunks) - 1:
+        return False
+    triples = set(zip(chunks, chunks[1:], chunks[2:], strict=False))
+    return len(triples) < len(chunks) - 2 or any(map(eq, chunks, chunks[1:]))
 
 
 def find_loop(words: Sequence[Word]) -> Loop | None:

@@ -2,7 +2,7 @@
 
 import html
 import re
-from functools import partial
+from functools import lru_cache, partial
 from html.entities import html5
 
 from jodi.text.markup import Markup, between, find_tags, is_inline
@@ -44,6 +44,7 @@ def visible_text(text: str) -> str:
     return text_and_tags(text)[0]
 
 
+@lru_cache(maxsize=2)  # a pair's sides are read once for their languages, and again for the checks
 def text_and_tags(text: str) -> tuple[str, list[Markup]]:
     """Return the visible text and the tags taken out of it, which include escaped ones."""
     if not _MAY_NEED_MENDING.search(text) and "(_" not in text:

@@ -46,6 +46,11 @@ def split_words(text: str) -> list[Word]:
     return list(map(_make_word, zip(words, edges[::2], edges[1::2], map(fold, words), strict=False)))
 
 
+def longest_word(text: str) -> str:
+    """Return the longest word or number of ``text``, or "" if it has none."""
+    return text if text.isalpha() else max(_WORD.findall(text), key=len, default="")
+
+
 def with_dandas(text: str) -> str:
     """Put a danda for the letter I that is often typed in its place. Every character keeps its position."""
     return _TYPED_DANDA.sub("।", text) if "I" in text else text

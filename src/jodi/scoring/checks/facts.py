@@ -13,7 +13,6 @@ from jodi.text.quantities.tokens import Term, Tokens
 from jodi.text.quantities.units import half_of_day, has_dash, is_negative, operator_before, unit_of
 from jodi.text.words import in_quotes, shortened
 
-_DIGIT = re.compile(r"\d")
 _ARABIC_LETTER = re.compile("[\u0620-\u06d3]")
 _GRADE = re.compile(r"(?<![A-Za-z0-9])(AB|[A-Z])(\+\+?|#|[-−](?=[\s.,।)]|$))(?![A-Za-z0-9])")
 _MOST_ACRONYMS = 10
@@ -32,7 +31,7 @@ class Doubt(NamedTuple):
 
 
 def check_numbers(pair: TextAnalysis) -> str | None:
-    if not _has_numbers(pair):
+    if not pair.has_numbers:
         return None
     english, indic = pair.english.tokens, pair.indic.tokens
     if conflict := pair.matching.conflict:
@@ -47,7 +46,7 @@ def check_numbers(pair: TextAnalysis) -> str | None:
 
 def doubt_numbers(pair: TextAnalysis) -> Doubt | None:
     """A number with no counterpart, which may be in words that the language's tables lack."""
-    if not _has_numbers(pair):
+    if not pair.has_numbers:
         return None
     strays = [[number for number in side if number.form != "label"] for side in pair.matching.strays]
     if not any(strays):
@@ -63,13 +62,7 @@ def doubt_numbers(pair: TextAnalysis) -> Doubt | None:
 
 def numbers_agree(pair: TextAnalysis) -> bool:
     """The pair has numbers, and each is accounted for, however differently the two sides write it."""
-    return _has_numbers(pair) and not pair.matching.conflict and not any(pair.matching.strays)
-
-
-def _has_numbers(pair: TextAnalysis) -> bool:
-    """Most pairs have none, and their Indic side need not be cut into tokens."""
-    roles = {sense.role for sense in pair.english.tokens.senses.values()}
-    return not roles <= {None, "loose"} or _DIGIT.search(pair.indic.prose) is not None
+    return pair.has_numbers and not pair.matching.conflict and not any(pair.matching.strays)
 
 
 def _typed(tokens: Tokens, number: Number) -> str:
@@ -110,7 +103,7 @@ def _is_positive(tokens: Tokens, number: Number) -> bool:
 
 def check_units(pair: TextAnalysis) -> str | None:
     """The same number, counting kilometres on one side and metres on the other."""
-    if not _has_numbers(pair):
+    if not pair.has_numbers:
         return None
     english, indic = pair.english.tokens, pair.indic.tokens
     for one, other in pair.matching.pairs:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import chain, pairwise
+from operator import add
 from struct import Struct
 from zlib import crc32
 
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 from jodi.scoring.model.lexicon import stem
 from jodi.text.memo import remembered
 from jodi.text.sounds import sound_of
-from jodi.text.words import split_words
+from jodi.text.words import fold, longest_word
 
 SOUND_BITS = 128
 SPELLING = np.dtype([("stem", "<i4"), ("capital", "u1"), ("sound", "u1", SOUND_BITS // 8)])
@@ -32,11 +33,20 @@ def stem_id(text: str) -> int:
 
 @remembered
 def _spelling(text: str) -> bytes:
-    word = max(split_words(text), key=lambda word: len(word.text), default=None)
-    if word is None:
+    return _word_spelling(longest_word(text))
+
+
+@remembered
+def _word_spelling(word: str) -> bytes:
+    if not word:
         return bytes(SPELLING.itemsize)
-    spelling, skeleton = (form.translate(_UNVOICED) for form in sound_of(word.text))
+    spelling, skeleton = (form.translate(_UNVOICED) for form in sound_of(word))
     # Two words sound alike as far as they share consonants and neighbouring letters.
-    grams = chain(skeleton, map("".join, pairwise(f"^{skeleton}")), map("-".join, pairwise(spelling)))
-    bits = sum({1 << stem_id(gram) % SOUND_BITS for gram in grams})
-    return _PACKED.pack(stem_id(stem(word.folded)), word.text[0].isupper(), bits.to_bytes(SOUND_BITS // 8))
+    grams = chain(skeleton, map(add, f"^{skeleton}", skeleton), map("-".join, pairwise(spelling)))
+    bits = sum(set(map(_bit, grams)))
+    return _PACKED.pack(stem_id(stem(fold(word))), word[0].isupper(), bits.to_bytes(SOUND_BITS // 8))
+
+
+@remembered
+def _bit(gram: str) -> int:
+    return 1 << stem_id(gram) % SOUND_BITS
