@@ -1,6 +1,6 @@
 import pytest
 import torch
-from transformers import AutoModelForSequenceClassification
+from transformers import AutoModelForSequenceClassification, AutoModelForTokenClassification
 
 from jodi.runtime import hardware
 from jodi.runtime.batching import pad
@@ -77,12 +77,12 @@ def test_a_score_does_not_depend_on_its_neighbours(precision):
 
 
 @pytest.mark.parametrize("model_type", ["bert", "electra"])
-def test_token_states_are_the_stock_hidden_states(model_type):
-    model, rows = model_and_rows(model_type)
-    hidden = torch.stack(model.base_model(**pad(rows, 0), output_hidden_states=True).hidden_states[1:], dim=2)
-    states = dict(FastModel(model.base_model, 0, "fp32").token_states(rows, [1, 2]))
+def test_token_logits_are_the_stock_ones(model_type):
+    _, rows = model_and_rows(model_type)
+    model = AutoModelForTokenClassification.from_config(tiny_config(model_type)).eval()
+    stock, fast = model(**pad(rows, 0)).logits, dict(FastModel(model, 0, "fp32").token_logits(rows))
     for place, length in enumerate(LENGTHS):
-        torch.testing.assert_close(states[place], hidden[place, :length], atol=1e-4, rtol=0)
+        torch.testing.assert_close(fast[place][:length], stock[place, :length], atol=1e-4, rtol=0)
 
 
 def test_batches_shrink_when_memory_runs_out():

@@ -1,7 +1,7 @@
 """Run a trained model on the fastest path that the device has."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, TypeVar
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -10,7 +10,6 @@ from jodi.runtime.batching import batches_by_length, pad
 from jodi.runtime.fast.packed import packed_for_inference, with_forward
 from jodi.runtime.hardware import float_precision, inference_precision, running_model
 
-T = TypeVar("T")
 Encoded = Mapping[str, Sequence[Sequence[int]]]
 
 
@@ -28,37 +27,16 @@ class FastModel:
             self.precision = float_precision(self.device, precision)
 
     def logits(self, encoded: Encoded) -> Tensor:
-        batches = list(self._batches(encoded, self._logits))
+        batches = list(self._batches(encoded))
         order = torch.tensor([position for positions, _ in batches for position in positions])
         return torch.cat([logits for _, logits in batches])[order.argsort()]
 
     def token_logits(self, encoded: Encoded) -> Iterator[tuple[int, Tensor]]:
         """Each sequence's position, with its logits as (token, label)."""
-        for positions, logits in self._batches(encoded, self._logits):
+        for positions, logits in self._batches(encoded):
             yield from zip(positions, logits, strict=True)
 
-    def token_states(self, encoded: Encoded, depths: list[int]) -> Iterator[tuple[int, Tensor]]:
-        """Each sequence's position, with its states after so many layers as (token, depth, dimension)."""
-
-        def run(inputs: dict[str, Tensor]) -> Tensor:
-            mask = inputs["attention_mask"]
-            if self._packed:
-                states = self._packed.states(inputs["input_ids"], mask, inputs.get("token_type_ids"), depths)
-            else:
-                hidden = self.model.base_model(**inputs, output_hidden_states=True).hidden_states
-                states = [hidden[depth][mask.bool()] for depth in depths]
-            return torch.stack(states, dim=1).float().cpu()
-
-        for positions, states in self._batches(encoded, run):
-            lengths = [len(encoded["input_ids"][position]) for position in positions]
-            yield from zip(positions, states.split(lengths), strict=True)
-
-    def _logits(self, inputs: dict[str, Tensor]) -> Tensor:
-        return self.model(**inputs).logits.float().cpu()
-
-    def _batches(
-        self, encoded: Encoded, run: Callable[[dict[str, Tensor]], T]
-    ) -> Iterator[tuple[list[int], T]]:
+    def _batches(self, encoded: Encoded) -> Iterator[tuple[list[int], Tensor]]:
         lengths = [len(ids) for ids in encoded["input_ids"]]
         waiting = list(batches_by_length(lengths, self.max_tokens))
         while waiting:
@@ -67,11 +45,11 @@ class FastModel:
             inputs = {name: values.to(self.device) for name, values in pad(rows, self.pad_id).items()}
             try:
                 with running_model(self.device, "fp32" if self._packed else self.precision):
-                    result = run(inputs)
+                    logits = self.model(**inputs).logits.float().cpu()
             except torch.OutOfMemoryError:
                 if len(positions) == 1:
                     raise
                 self.max_tokens = min(self.max_tokens, inputs["input_ids"].numel() // 2)
                 waiting += [positions[::2], positions[1::2]]
                 continue
-            yield positions, result
+            yield positions, logits

@@ -8,7 +8,6 @@ from transformers import AutoConfig, AutoTokenizer, GenerationConfig
 
 from jodi.runtime.environment import environment
 from jodi.runtime.model_files import explaining, find_file, hub_commit, hub_failure, read_config, weight_files
-from jodi.runtime.model_files import model_fingerprint as model_fingerprint
 
 
 def load_config(name: str, **settings: Any) -> Any:

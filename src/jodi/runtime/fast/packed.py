@@ -23,7 +23,7 @@ class PackedForward:
     def __call__(
         self, input_ids: Tensor, attention_mask: Tensor, token_type_ids: Tensor | None = None, **_: Any
     ) -> Any:
-        (states,) = self.states(input_ids, attention_mask, token_type_ids, [len(self.layers)])
+        states = self._states(input_ids, attention_mask, token_type_ids)
         if self.first_token_only:
             last = states.unsqueeze(1)
         else:
@@ -32,10 +32,8 @@ class PackedForward:
         pooled = None if self.encoder.pooler is None else self.encoder.pooler(last)
         return BaseModelOutputWithPoolingAndCrossAttentions(last_hidden_state=last, pooler_output=pooled)
 
-    def states(
-        self, input_ids: Tensor, attention_mask: Tensor, token_type_ids: Tensor | None, depths: list[int]
-    ) -> list[Tensor]:
-        """The tokens' states, end to end, after each of these numbers of layers. Later layers do not run."""
+    def _states(self, input_ids: Tensor, attention_mask: Tensor, token_type_ids: Tensor | None) -> Tensor:
+        """The last states of all the tokens end to end, or of each row's first."""
         config, attention = self.encoder.config, UnpaddedAttention(attention_mask.sum(1).numpy())
         rates = {
             "hidden_dropout": config.hidden_dropout_prob,
@@ -43,16 +41,14 @@ class PackedForward:
         }
         embedded = self.encoder.embeddings(input_ids=input_ids, token_type_ids=token_type_ids)
         states = embedded.flatten(0, 1).index_select(0, attention_mask.flatten().nonzero().squeeze(1))
-        real_rows, kept, only = len(states), {}, None
+        real_rows, only = len(states), None
         states = nn.functional.pad(states, (0, 0, 0, attention.filler))
-        for depth, layer in enumerate(self.layers[: max(depths)], 1):
-            if self.first_token_only and depth == len(self.layers):
+        for layer in self.layers:
+            if self.first_token_only and layer is self.layers[-1]:
                 only = torch.from_numpy(attention.lengths.cumsum() - attention.lengths)
                 real_rows = len(input_ids)
             states = layer(states, attention, only=only, **(rates if self.encoder.training else {}))
-            if depth in depths:
-                kept[depth] = states[:real_rows]
-        return [kept[depth] for depth in depths]
+        return states[:real_rows]
 
 
 def packed_for_inference(encoder: Any, precision: str, first_token_only: bool) -> PackedForward | None:
