@@ -7,7 +7,7 @@ import re
 import threading
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import unquote, urlsplit
+from urllib.parse import parse_qs, unquote, urlsplit
 
 TOKEN = "hf_loopbackTestToken"
 DROP = "drop"
@@ -144,10 +144,11 @@ class _Handler(BaseHTTPRequestHandler):
         for pattern, answer in (
             (rf"/api/(?P<kind>models|datasets)/{_REPO}(/revision/\w+)?", self.info),
             (rf"/api/(?P<kind>models|datasets)/{_REPO}/tree/\w+(/(?P<name>.+))?", self.tree),
+            (rf"/api/(?P<kind>datasets)/{_REPO}/paths-info/\w+", self.paths_info),
             (rf"/api/models/{_REPO}/discussions", self.discussions),
-            (rf"/api/models/{_REPO}/preupload/main", self.preupload),
-            (rf"/api/models/{_REPO}/commit/main", self.commit),
-            (rf"/{_REPO}\.git/info/lfs/objects/batch", self.batch),
+            (rf"/api/(?P<kind>models|datasets)/{_REPO}/preupload/main", self.preupload),
+            (rf"/api/(?P<kind>models|datasets)/{_REPO}/commit/main", self.commit),
+            (rf"/((?P<kind>datasets)/)?{_REPO}\.git/info/lfs/objects/batch", self.batch),
             (
                 rf"/((?P<kind>datasets)/)?{_REPO}/resolve/(?P<revision>refs/pr/\d+|\w+)/(?P<name>.+)",
                 self.download,
@@ -163,9 +164,10 @@ class _Handler(BaseHTTPRequestHandler):
 
     def create(self, request):
         name = f"{request['organization']}/{request['name']}"
-        status = 409 if name in self.server.models else 200
+        repos = self.server.datasets if request.get("type") == "dataset" else self.server.models
+        status = 409 if name in repos else 200
         private = request.get("private", request.get("visibility") == "private")
-        self.server.models.setdefault(name, Repo(private=private))
+        repos.setdefault(name, Repo(private=private))
         return status, {"url": f"{self.server.url}/{name}"}
 
     def info(self, repo, parts):
@@ -178,6 +180,10 @@ class _Handler(BaseHTTPRequestHandler):
             for name, content in repo.files.items()
             if name.startswith(parts["name"] or "")
         ]
+
+    def paths_info(self, repo, _):
+        asked = parse_qs(self.body.decode())["paths"]
+        return 200, [entry for entry in self.tree(repo, {"name": ""})[1] if entry["path"] in asked]
 
     def discussions(self, repo, parts):
         shared = {"title": "", "createdAt": "2024-01-01T00:00:00.000Z", "isPullRequest": True}
@@ -200,7 +206,7 @@ class _Handler(BaseHTTPRequestHandler):
     def preupload(self, repo, _):
         files = []
         for path in (entry["path"] for entry in json.loads(self.body)["files"]):
-            large, content = path.endswith(".safetensors"), repo.files.get(path)
+            large, content = path.endswith((".safetensors", ".parquet", ".npz")), repo.files.get(path)
             oid = content and (hashlib.sha256(content).hexdigest() if large else _git_oid(content))
             files.append(
                 {"path": path, "uploadMode": "lfs" if large else "regular", "shouldIgnore": False, "oid": oid}
@@ -219,6 +225,8 @@ class _Handler(BaseHTTPRequestHandler):
             value = line["value"]
             if line["key"] == "file":
                 repo.files[value["path"]] = base64.b64decode(value["content"])
+            elif line["key"] == "deletedFile":
+                del repo.files[value["path"]]
             elif line["key"] == "lfsFile":
                 repo.files[value["path"]] = self.server.blobs.get(value["oid"], b"in the Xet store")
         repo.commits += 1

@@ -177,7 +177,7 @@ def test_an_html_error_page_is_a_passing_fault(hub, tiny_run, route):
 
 def test_a_refused_card_is_explained(hub, tiny_run, waits):
     hub.card_errors = ['"license" must be one of the known ones']
-    with pytest.raises(jodi.JodiError, match=r'(?s)refused the model card.*"license" must be'):
+    with pytest.raises(jodi.JodiError, match=r'(?s)refused the card.*"license" must be'):
         jodi.publish(tiny_run, REPO)
     assert (hub.models[REPO].commits, waits) == (0, [])
 

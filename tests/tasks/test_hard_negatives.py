@@ -8,7 +8,7 @@ from torch.nn.functional import cross_entropy, softplus
 import jodi
 from jodi.corpus.pairs import ReadOptions
 from jodi.corpus.store import PairStore
-from jodi.hub.card import model_card
+from jodi.hub.runs import model_card
 from jodi.runs.run import load_model
 from jodi.tasks.batches import IGNORED
 from jodi.tasks.pairs import task as pair_task

@@ -1,1 +1,1 @@
-"""Model cards and upload."""
+"""Cards and upload, for runs, fitted scorers and corpora."""

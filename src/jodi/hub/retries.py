@@ -57,7 +57,7 @@ def _failure_of(error: BaseException) -> _Failure:
         detail = getattr(error, "server_message", "") or str(error)
         return _Failure(response.status_code, detail, _asked_wait(response))
     if isinstance(error, ValueError) and isinstance(error.__cause__, BadRequestError):
-        raise JodiError(f"The Hub refused the model card, so no file was sent. {error}") from None
+        raise JodiError(f"The Hub refused the card, so no file was sent. {error}") from None
     if isinstance(error.__cause__, httpx2.HTTPError):
         return _failure_of(error.__cause__)
     if isinstance(error, json.JSONDecodeError):
