@@ -131,6 +131,27 @@ def test_a_file_saved_on_windows_gives_the_same_pairs(plainly, shuffled):
     assert plainly("windows.tsv") == clean
 
 
+def test_lists_of_sentences_give_the_rows_that_files_do(plainly, shuffled, tiny_model, tmp_path, capsys):
+    def mined(*sides, **settings):
+        return jodi.mine(*sides, plain=True, threshold=0, encoder=str(tiny_model), **settings)
+
+    english, hindi = (path.read_text(encoding="utf-8").split("\n") for path in shuffled)
+    plainly("files.tsv")
+    result = mined([None, *english[1:]], iter(hindi))
+    expected = [(row["src"], row["tgt"], int(row["src_position"])) for row in rows_of(tmp_path / "files.tsv")]
+    assert [(row["src"], row["tgt"], row["src_position"]) for row in result.data] == expected != []
+    assert (result.pairs, capsys.readouterr().out) == (len(expected), "")
+    assert mined(english, shuffled[1], output=tmp_path / "out.tsv").data is None
+    assert len(rows_of(tmp_path / "out.tsv")) == len(expected)
+    for wrong, message in (
+        ([], "holds no sentence"),
+        (PAIRS, "Item 1 of `src`"),
+        ({"en": english}, "a table"),
+    ):
+        with pytest.raises(jodi.JodiError, match=message):
+            mined(wrong, hindi)
+
+
 def test_bad_input_is_named(plainly, shuffled):
     with pytest.raises(jodi.JodiError, match="also an input"):
         plainly("en.txt")

@@ -1,16 +1,14 @@
 """`jodi mine`: from two texts, or two folders of documents, to a corpus."""
 
 import logging
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from jodi.corpus.columns import ReadOptions
 from jodi.corpus.layout import Added
 from jodi.corpus.new_tables import write_table
 from jodi.corpus.outputs import check_outputs
-from jodi.corpus.plain_text import text_files
 from jodi.corpus.sources import FileName, listed, path_of, paths_of, resolve, source_of
 from jodi.corpus.splits import Rows
 from jodi.corpus.writers import check_formats
@@ -22,6 +20,7 @@ from jodi.mining.choice import PLAIN_THRESHOLDS, THRESHOLD, Scores, choose, conf
 from jodi.mining.margins import Candidates
 from jodi.mining.miner import Miner, sample_pairs
 from jodi.mining.sentences import Sentences
+from jodi.mining.texts import FileTexts, Texts, texts_of
 from jodi.mining.workspace import workspace_for
 from jodi.runtime.hardware import choose_device
 from jodi.runtime.processes import join_processes, on_first_process
@@ -45,26 +44,26 @@ _COLUMNS = [
 
 @dataclass
 class Yield:
-    """`joined` counts the pairs with two sentences on a side."""
+    """`joined` counts the pairs with two sentences on a side. `data` has the rows that went to no file."""
 
     sentences: tuple[int, int]
     candidates: int
     pairs: int = 0
     joined: int = 0
     excluded: int = 0
+    data: list[dict[str, Any]] | None = field(default=None, repr=False)
 
     def __str__(self) -> str:
         return (
             f"Mined {self.pairs:,} pairs from {self.sentences[0]:,} and {self.sentences[1]:,} sentences "
             f"({self.candidates:,} candidates). Pairs that join two sentences: {self.joined:,}."
-            + f" Excluded as test sentences: {self.excluded:,}."
-            * bool(self.excluded)
+            + (f" Excluded as test sentences: {self.excluded:,}." if self.excluded else "")
         )
 
 
 def mine(
-    src: FileName,
-    tgt: FileName,
+    src: FileName | Iterable[str],
+    tgt: FileName | Iterable[str],
     *,
     output: FileName | None = None,
     lines: bool = False,
@@ -75,26 +74,34 @@ def mine(
     plain: bool = False,
     exclude: FileName | Sequence[FileName] = (),
 ) -> Yield:
-    """Write the pairs found, in source order. Each argument is the flag of the same name."""
-    sources, target = (path_of(src), path_of(tgt)), path_of(output)
-    files = [text_files(source) for source in sources]
+    """Write the pairs found, in source order. Each argument is the flag of the same name.
+
+    A side may be a list of sentences, which implies `lines`. With no `output`, the pairs are then in `data`.
+    """
+    sources, target = (texts_of(src, "src"), texts_of(tgt, "tgt")), path_of(output)
+    in_memory = not all(source.files for source in sources)
+    lines, returns_rows = lines or in_memory, in_memory and output is None
     test_sets = [part for name in listed(exclude) for part in resolve(source_of(name), language)]
     _check_request(sources, lines, threshold, has_unused_model=plain and model is not None)
     check_formats([target])
-    check_outputs([target], [*files[0], *files[1], *paths_of(test_sets)])
+    check_outputs(
+        [] if returns_rows else [target], [*sources[0].files, *sources[1].files, *paths_of(test_sets)]
+    )
     excluded = {
         sentence_hash(text)
         for _, whole in held_out_sentences(test_sets, ReadOptions(language))
         for text in (whole, *split_sentences(whole))
     }
     join_processes(choose_device())
-    with workspace_for(target, fingerprint([str(source.resolve()) for source in sources])) as workspace:
-        first, second = (Sentences.read(*own, lines, workspace) for own in zip(sources, files, strict=True))
+    with workspace_for(target, fingerprint([source.key for source in sources])) as workspace:
+        first, second = (Sentences.read(source, lines, workspace) for source in sources)
         sentences = first, second
-        languages = [detect_language(own.sample(1000)) for own in sentences]
+        languages = [detect_language(side.sample(1000)) for side in sentences]
         codes = [found.short_code if found else "und" for found in languages]
         if codes == ["en", "en"]:
-            raise JodiError(f"{src} and {tgt} both look like English. One must be in an Indic script.")
+            raise JodiError(
+                f"{sources[0]} and {sources[1]} both look like English. One must be in an Indic script."
+            )
         scorer = None if plain else Scorer(None if model is None else str(model), language=language)
         if scorer:
             scorer.prepare(sample_pairs(sentences))
@@ -117,19 +124,26 @@ def mine(
             chosen = choose(candidates, scores, usual if threshold is None else threshold, sentences)
             result = Yield((len(first), len(second)), len(candidates))
             rows = _rows(candidates[chosen], scores[chosen], sentences, excluded, result)
-            result.pairs = write_table(target, ("src", "tgt"), _COLUMNS, rows, (codes[0], codes[1]))
+            if returns_rows:
+                names = ["src", "tgt", *(column.name for column in _COLUMNS)]
+                result.data = [dict(zip(names, row, strict=True)) for row in rows]
+                result.pairs = len(result.data)
+            else:
+                result.pairs = write_table(target, ("src", "tgt"), _COLUMNS, rows, (codes[0], codes[1]))
             return result
 
         return on_first_process(write)
 
 
 def _check_request(
-    sources: tuple[Path, Path], lines: bool, threshold: float | None, has_unused_model: bool
+    sources: tuple[Texts, Texts], lines: bool, threshold: float | None, has_unused_model: bool
 ) -> None:
-    if sources[0].samefile(sources[1]):
-        raise JodiError(f"SRC and TGT are both {sources[0]}. Give each language its own file or folder.")
-    if sources[0].is_dir() != sources[1].is_dir() and not lines:
-        raise JodiError("Give two files or two folders. With --lines, a file and a folder work too.")
+    src, tgt = sources
+    if isinstance(src, FileTexts) and isinstance(tgt, FileTexts):
+        if src.path.samefile(tgt.path):
+            raise JodiError(f"SRC and TGT are both {src}. Give each language its own file or folder.")
+        if src.path.is_dir() != tgt.path.is_dir() and not lines:
+            raise JodiError("Give two files or two folders. With --lines, a file and a folder work too.")
     if threshold is not None and not 0 <= threshold <= 1:
         raise JodiError(f"--threshold is a score from 0 to 1, not {threshold:g}.")
     if has_unused_model:
@@ -137,12 +151,14 @@ def _check_request(
 
 
 def _report_unpaired(documents: Rows, sentences: tuple[Sentences, Sentences]) -> None:
-    if any(len(own.documents) > 1 for own in sentences):
+    if any(len(side.documents) > 1 for side in sentences):
         logger.info("Pairs of documents: %s.", f"{len(documents):,}")
-    for side, own, paired in zip(("SRC", "TGT"), sentences, documents.T.tolist(), strict=True):
-        if alone := sorted(set(range(len(own.documents))) - set(paired)):
-            names = ", ".join(own.documents[number] for number in alone[:10])
-            logger.warning("Documents in %s with no partner: %s (%s in all).", side, names, f"{len(alone):,}")
+    for title, side, paired in zip(("SRC", "TGT"), sentences, documents.T.tolist(), strict=True):
+        if alone := sorted(set(range(len(side.documents))) - set(paired)):
+            names = ", ".join(side.documents[number] for number in alone[:10])
+            logger.warning(
+                "Documents in %s with no partner: %s (%s in all).", title, names, f"{len(alone):,}"
+            )
 
 
 def _rows(
@@ -155,11 +171,11 @@ def _rows(
     for candidate, score in zip(chosen, scores, strict=True):
         src, tgt, src_count, tgt_count, _, margin, _ = candidate.item()
         spans = (sentences[0], src, src_count), (sentences[1], tgt, tgt_count)
-        texts = [own.text(row, count) for own, row, count in spans]
+        texts = [side.text(row, count) for side, row, count in spans]
         parts = (part for text in texts for part in (text, *split_sentences(text)))
         if excluded and any(sentence_hash(part) in excluded for part in parts):
             result.excluded += 1
             continue
         result.joined += src_count + tgt_count > 2
-        origins = [value for own, row, count in spans for value in (*own.place(row), count)]
+        origins = [value for side, row, count in spans for value in (*side.place(row), count)]
         yield [*texts, round(float(score), 4), round(margin, 4), *origins]

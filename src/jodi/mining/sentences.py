@@ -10,10 +10,10 @@ import numpy as np
 import pyarrow
 
 from jodi.corpus.pairs import MAX_CHARACTERS
-from jodi.corpus.plain_text import text_lines
 from jodi.corpus.splits import Hashes, Rows
 from jodi.errors import JodiError
-from jodi.files import fingerprint, fingerprint_code, fingerprint_files
+from jodi.files import fingerprint, fingerprint_code
+from jodi.mining.texts import Texts
 from jodi.mining.workspace import Workspace
 from jodi.progress import progress
 from jodi.text.keys import sentence_hash
@@ -37,13 +37,12 @@ class Sentences:
         self.starts = np.searchsorted(table["document"].to_numpy(), np.arange(len(documents) + 1))
 
     @classmethod
-    def read(cls, source: Path, files: list[Path], lines: bool, workspace: Workspace) -> Self:
-        identity = fingerprint(fingerprint_files(files), lines, fingerprint_code())
-        path = workspace.file(f"{identity}.arrow", lambda draft: _write(draft, _rows(files, lines)))
-        names = [file.name if file == source else file.relative_to(source).as_posix() for file in files]
-        sentences = cls(path, names, identity)
+    def read(cls, side: Texts, lines: bool, workspace: Workspace) -> Self:
+        identity = fingerprint(side.fingerprint, lines, fingerprint_code())
+        path = workspace.file(f"{identity}.arrow", lambda draft: _write(draft, _rows(side, lines)))
+        sentences = cls(path, side.documents, identity)
         if not len(sentences):
-            raise JodiError(f"{source} holds no sentence.")
+            raise JodiError(f"{side} holds no sentence.")
         return sentences
 
     def __len__(self) -> int:
@@ -72,12 +71,13 @@ class Sentences:
         return rows[np.sort(np.unique(self.keys[rows], return_index=True)[1])]
 
 
-def _rows(files: list[Path], lines: bool) -> Iterator[tuple[str, int, int, int]]:
+def _rows(side: Texts, lines: bool) -> Iterator[tuple[str, int, int, int]]:
     too_long = []
-    for document, file in enumerate(files):
-        for position, text in enumerate(_texts(file, lines), 1):
+    for document, name in enumerate(side.documents):
+        texts = map(str.strip, side.lines(document)) if lines else document_sentences(side.lines(document))
+        for position, text in enumerate(texts, 1):
             if len(text) > MAX_CHARACTERS:
-                too_long.append(f"{file}, {'line' if lines else 'sentence'} {position}")
+                too_long.append(f"{name}, {'line' if lines else 'sentence'} {position}")
             elif has_words(text):
                 yield text, sentence_hash(text), document, position
     if too_long:
@@ -85,12 +85,6 @@ def _rows(files: list[Path], lines: bool) -> Iterator[tuple[str, int, int, int]]
             "Sentences left out for having over %s characters: %d, such as %s.",
             f"{MAX_CHARACTERS:,}", len(too_long), too_long[0],
         )  # fmt: skip
-
-
-def _texts(file: Path, lines: bool) -> Iterator[str]:
-    if lines:
-        return map(str.strip, text_lines(file))
-    return document_sentences(text_lines(file))
 
 
 def _write(path: Path, rows: Iterator[tuple[str, int, int, int]]) -> None:
