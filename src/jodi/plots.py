@@ -38,7 +38,11 @@ def picture(name: str, draw: Callable[[], Figure], caption: str) -> Picture:
 
 
 def line_style(place: int, role: str = "run") -> dict[str, Any]:
-    return {"color": f"C{place % 10}", "linestyle": "-" if role == "run" else "--", "linewidth": 1.6}
+    return {
+        "color": f"C{place % 10}",
+        "linestyle": "-" if role in ("run", "scorer") else "--",
+        "linewidth": 1.6,
+    }
 
 
 def draw_confusion(axes: Axes, counts: NDArray[Any], row_totals: NDArray[Any], aspect: float = 1) -> None:

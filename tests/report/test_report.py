@@ -27,7 +27,7 @@ def quick(monkeypatch):
         raise jodi.JodiError("No network.")
 
     monkeypatch.setattr(PairBaselines, "cosine", unavailable)
-    monkeypatch.setattr(PairBaselines, "built_in", unavailable)
+    monkeypatch.setattr("jodi.report.systems.scorer_system", unavailable)
     monkeypatch.setattr("jodi.tasks.pairs.evaluation.embedding_views", lambda *_: ([], []))
     monkeypatch.setattr("matplotlib.figure.Figure.savefig", lambda *_, **__: None)
 

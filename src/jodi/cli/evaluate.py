@@ -10,7 +10,11 @@ from jodi.training.recipe import all_keys
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "runs", nargs="*", metavar="RUN", help="run folders or Hub models (default: all under runs/)"
+        "runs",
+        nargs="*",
+        metavar="RUN",
+        help="run folders, fitted scorers, Hub models, or built-in for the built-in scorer "
+        "(default: every run under runs/, or else built-in)",
     )
     parser.add_argument(
         "--data",
@@ -24,6 +28,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--output-dir", default="reports", metavar="DIR", help="where the report goes (default: reports)"
     )
     parser.add_argument("--max-rows", type=int, metavar="N", help="use a seeded sample of the test rows")
+    parser.add_argument(
+        "--precision",
+        type=float,
+        metavar="SHARE",
+        help="find the threshold at which this share of the kept pairs is true, such as 0.98",
+    )
     for key in (
         "src_file",
         "tgt_file",
@@ -58,3 +68,5 @@ def _show(group: dict[str, Any]) -> None:
     first, *widths = (max(map(len, column)) for column in zip(*table, strict=True))
     for name, *cells in table:
         print(name.ljust(first), *map(str.rjust, cells, widths), sep="  ")
+    for line in group.get("advice", ()):
+        print(line)

@@ -1,15 +1,15 @@
-"""`jodi evaluate`: score runs on the same examples and write the report."""
+"""`jodi evaluate`: score runs and scorers on the same examples and write the report."""
 
 import logging
 import shlex
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from jodi.corpus.columns import ReadOptions
-from jodi.corpus.sources import is_in_memory, source_of, with_aligned
+from jodi.corpus.sources import listed, source_of, with_aligned
 from jodi.corpus.store import describe_dropped
 from jodi.document import Block, Heading, Table
 from jodi.errors import JodiError
@@ -37,6 +37,7 @@ def evaluate(
     *,
     output_dir: str | Path = "reports",
     max_rows: int | None = None,
+    precision: float | None = None,
     src_file: str | Path | None = None,
     tgt_file: str | Path | None = None,
     language: str | None = None,
@@ -50,15 +51,27 @@ def evaluate(
     """Write the report's files, and return what `metrics.json` holds."""
     if max_rows is not None and max_rows < 2:
         raise JodiError(f"--max-rows is {max_rows}, and a report needs at least 2 rows.")
+    if precision is not None and not 0 < precision <= 1:
+        raise JodiError(
+            f"--precision is the share of kept pairs that must be true, such as 0.98, not {precision}."
+        )
     use_all_cores()
     options = ReadOptions(
         language, src_column, tgt_column, skip_broken_rows, label_column, source_language, target_language
     )
-    names, given = _listed(runs), [source_of(data)] if is_in_memory(data) else _listed(data)
-    sources = with_aligned([*given], src_file, tgt_file)
+    names, given = list(map(str, listed(runs))), [source_of(each) for each in listed(cast(Names, data))]
+    sources = with_aligned(given, src_file, tgt_file)
     # Every test is made ready first, so that data that does not fit is refused before any model runs.
-    tests = find_tests(find_runs(names), sources, options, max_rows)
-    evaluations = [group[0].task.evaluation_class()(group[0].task, test, group) for group, test in tests]
+    compared = find_runs(names, bool(sources))
+    if precision and not any(run.task.judges_pairs for run in compared):
+        raise JodiError(
+            "--precision finds a threshold for a scorer or a pair model, and these runs are neither."
+        )
+    tests = find_tests(compared, sources, options, max_rows)
+    evaluations = [
+        group[0].task.evaluation_class()(group[0].task, replace(test, wanted_precision=precision), group)
+        for group, test in tests
+    ]
     folder = Path(output_dir)
     folder.mkdir(parents=True, exist_ok=True)
 
@@ -74,7 +87,7 @@ def evaluate(
     summary = {
         "format": METRICS_FORMAT,
         "jodi": version("jodi"),
-        "command": _command(names, flags | asdict(options)),
+        "command": _command(names, flags | {"precision": precision} | asdict(options)),
         "versions": library_versions(),
         "seeds": {"test": SEED, "bootstrap": BOOTSTRAP_SEED},
         **summaries[0],
@@ -86,7 +99,7 @@ def evaluate(
     return summary
 
 
-def _command(runs: list[str | Path], flags: dict[str, Any]) -> str:
+def _command(runs: list[str], flags: dict[str, Any]) -> str:
     """The command that makes this report again."""
     words = ["jodi", "evaluate", *runs]
     for key, value in flags.items():
@@ -109,7 +122,3 @@ def _provenance(summary: Summary) -> list[Block]:
     )
     rows = [["Seeds", seeds], ["Versions", versions], ["Beside this page", files]]
     return [Heading("How this report was made"), Table(["Command", summary["command"]], rows)]
-
-
-def _listed(names: Any) -> list[str | Path]:
-    return [names] if isinstance(names, str | Path) else list(names)

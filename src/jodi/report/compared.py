@@ -1,7 +1,7 @@
 """The runs that a report compares."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,22 +12,30 @@ from numpy.typing import NDArray
 from jodi.corpus.schema import RowKeys
 from jodi.corpus.splits import Hashes, Keys
 from jodi.errors import JodiError
+from jodi.report.scorers import BUILT_IN, BUILT_IN_TITLE
 from jodi.runs.record import MODEL_FOLDER, RUN_FILE, RunRecord
 from jodi.runs.run import RUNS, Run, finished_runs, load_members
+from jodi.scoring.model.fitted import fitted_folder
 from jodi.tasks.data import BASELINE_FILE, read_examples
+from jodi.tasks.evaluation import Role
+from jodi.tasks.registry import DEFAULT_TASK, task_class
 from jodi.tasks.task import Task
 
 
 @dataclass
 class ComparedRun:
-    """`folds` has one model, or one for each fold of a cross-validated run."""
+    """`folds` has one model, or one for each fold of a cross-validated run.
+
+    A scorer is compared as a model that came without its run folder is, and its one fold only names it.
+    """
 
     name: str
     folds: list[Run]
+    role: Role = "run"
 
     @property
     def task(self) -> Task[Any]:
-        return self.folds[0].task
+        return self.folds[0].task if self.role == "run" else task_class(DEFAULT_TASK)({})
 
     @property
     def model(self) -> str:
@@ -65,21 +73,30 @@ class ComparedRun:
         return [np.empty(0, np.uint64) if (seen := fold.seen()) is None else seen for fold in self.folds]
 
 
-def find_runs(names: Sequence[str | Path]) -> list[ComparedRun]:
-    given = list(dict.fromkeys(names or finished_runs()))
+def find_runs(names: Sequence[str | Path], has_data: bool) -> list[ComparedRun]:
+    """With no names, every finished run or, if there is none, the built-in scorer."""
+    given = list(dict.fromkeys(map(str, names or finished_runs() or ([BUILT_IN] if has_data else []))))
     if not given:
         raise JodiError(
-            f"There is no finished run under {RUNS}/. Train one, or name a run folder or a Hub model."
+            f"There is no finished run under {RUNS}/. Train one, or name a run folder or a Hub model. "
+            "To measure the built-in scorer, give a test file with --data."
         )
-    found = [load_members(name) for name in given]
-    titles = [
-        Path(name).resolve().name if len(folds) > 1 else folds[0].name
-        for name, folds in zip(given, found, strict=True)
-    ]
+    runs = list(map(_compared, given))
+    titles = [run.name for run in runs]
     return [
-        ComparedRun(title if titles.count(title) == 1 else str(name), folds)
-        for title, name, folds in zip(titles, given, found, strict=True)
+        run if titles.count(run.name) == 1 else replace(run, name=name)
+        for run, name in zip(runs, given, strict=True)
     ]
+
+
+def _compared(name: str) -> ComparedRun:
+    path = Path(name).expanduser()
+    if name == BUILT_IN and not path.exists():
+        return ComparedRun(BUILT_IN_TITLE, [Run(name, name)], "scorer")
+    if folder := fitted_folder(str(path)):
+        return ComparedRun(path.resolve().name if path.exists() else name, [Run(name, str(folder))], "scorer")
+    folds = load_members(name)
+    return ComparedRun(path.resolve().name if len(folds) > 1 else folds[0].name, folds)
 
 
 def keys_of(task: Task[Any], examples: Sequence[Any]) -> Keys:

@@ -2,6 +2,7 @@
 
 import logging
 import time
+from functools import partial
 from itertools import compress
 from statistics import fmean
 from typing import Any
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 
 from jodi.errors import JodiError
 from jodi.report.compared import ComparedRun
+from jodi.report.scorers import BUILT_IN, BUILT_IN_TITLE, scorer_system
 from jodi.tasks.evaluation import Evaluation, System
 from jodi.tasks.predictor import predict_all
 
@@ -19,13 +21,21 @@ logger = logging.getLogger(__name__)
 
 def tested_systems(runs: list[ComparedRun], evaluation: Evaluation[Any]) -> list[System]:
     """The runs come first, in their order."""
-    systems = [_tested(run, evaluation) for run in runs]
-    if evaluation.averages and len(systems) > 1:
-        predictions = _averaged([system.predictions for system in systems], evaluation)
-        per_second = 1 / sum(1 / system.per_second for system in systems)
-        parameters = sum(system.parameters or 0 for system in systems)
+    systems = [
+        _tested(run, evaluation)
+        if run.role == "run"
+        else scorer_system(evaluation, run.model, run.role, run.name)
+        for run in runs
+    ]
+    if evaluation.averages and len(trained := [system for system in systems if system.role == "run"]) > 1:
+        predictions = _averaged([system.predictions for system in trained], evaluation)
+        per_second = 1 / sum(1 / system.per_second for system in trained)
+        parameters = sum(system.parameters or 0 for system in trained)
         systems.append(System("Ensemble", "ensemble", predictions, per_second, parameters))
-    for name, build in evaluation.baselines().items():
+    baselines = evaluation.baselines()
+    if evaluation.takes_scorers and all(run.model != BUILT_IN for run in runs):
+        baselines[BUILT_IN_TITLE] = partial(scorer_system, evaluation, BUILT_IN, "built-in")
+    for name, build in baselines.items():
         logger.info("Testing the row %r.", name)
         try:
             systems.append(build(name))

@@ -46,7 +46,7 @@ def training_section(task: str, runs: list[Summary]) -> Iterator[Block]:
     yield Heading("Training")
     yield Table(list(rows[0]), [list(row.values()) for row in rows])
     caption = "A ring marks the checkpoint that was kept."
-    if any(run["folds"] > 1 for run in runs):
+    if any(run.get("folds", 1) > 1 for run in runs):
         caption += " A cross-validated run shows its first fold."
     yield picture("training", partial(_curves, runs), caption)
 

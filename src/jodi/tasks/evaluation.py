@@ -19,7 +19,9 @@ from jodi.tasks.task import Task
 SEED = 42
 # A part of `metrics.json`.
 Summary = dict[str, Any]
-Role = Literal["run", "ensemble", "baseline", "built-in"]
+# A `scorer` is compared as a run is, while `built-in` is the built-in scorer as a baseline.
+Role = Literal["run", "scorer", "ensemble", "baseline", "built-in"]
+SUBJECTS = ("run", "scorer")
 
 
 class RunUnderTest(Protocol):
@@ -27,6 +29,8 @@ class RunUnderTest(Protocol):
 
     @property
     def name(self) -> str: ...
+    @property
+    def role(self) -> Role: ...
     @property
     def task(self) -> Task[Any]: ...
     @property
@@ -44,7 +48,10 @@ class RunUnderTest(Protocol):
 
 @dataclass
 class TestSet(Generic[Row]):
-    """`rows` are those that count: distinct, and unseen by every run. `whole` has the others too, or is `rows`."""
+    """`rows` are those that count: distinct, and unseen by every run. `whole` has the others too, or is `rows`.
+
+    `wanted_precision` is the one for which the user asks a threshold.
+    """
 
     corpus: KeyedRows[Row]
     rows: Rows
@@ -52,6 +59,7 @@ class TestSet(Generic[Row]):
     options: ReadOptions
     sources: list[str]
     dropped: dict[str, int]
+    wanted_precision: float | None = None
 
 
 @dataclass
@@ -89,6 +97,8 @@ class Evaluation(Generic[Row]):
     remarks: ClassVar[tuple[str, ...]] = ()
     # Whether predictions are numbers, so that folds and runs can be averaged.
     averages: ClassVar[bool] = False
+    # Whether the examples are pairs that the built-in scorer can be asked about.
+    takes_scorers: ClassVar[bool] = False
 
     def __init__(self, task: Task[Row], test: TestSet[Row], runs: Sequence[RunUnderTest]) -> None:
         self.task, self.test, self.runs = task, test, runs

@@ -1,11 +1,10 @@
-"""What a pair model is compared with: the length ratio, an untrained cosine, and the built-in scorer."""
+"""What a pair model is compared with: the length ratio and an untrained cosine."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-import jodi
 from jodi.corpus.pairs import Pair, read_pairs
 from jodi.corpus.sources import SAMPLE
 from jodi.encoding.sentences import SentenceEncoder
@@ -23,9 +22,9 @@ class PairBaselines:
     """Thresholds are chosen on true and shuffled pairs that are not test pairs."""
 
     def __init__(self, evaluation: Evaluation[Pair], language: Language | None) -> None:
-        self._evaluation, self._code = evaluation, language.code if language else None
+        self._evaluation, code = evaluation, language.code if language else None
         local = [run for run in evaluation.runs if run.recipe]
-        run = min(local, key=lambda run: run.task.metadata.get("language") != self._code, default=None)
+        run = min(local, key=lambda run: run.task.metadata.get("language") != code, default=None)
         true = [pair for pair in run.saved_examples(VALIDATION_FILE) if pair.label != 0] if run else []
         if len(true) < 2:
             run, true = None, list(read_pairs([SAMPLE]))
@@ -50,17 +49,6 @@ class PairBaselines:
             return [float(vectors[src] @ vectors[tgt]) for src, tgt in places.reshape(-1, 2)]
 
         return self._tuned(name, cosines, encoder.parameters)
-
-    def built_in(self, name: str) -> System:
-        # Through the public name, as the scorer is built on this package and not the other way round.
-        scorer = jodi.Scorer(language=self._code)
-
-        def scores(pairs: Sequence[Pair]) -> list[float]:
-            return [verdict.score for verdict in scorer.score([pair[:2] for pair in pairs])]
-
-        # This loads the model, which is no part of its speed.
-        scores([pair for pair in self._evaluation.examples if pair.label][:20])
-        return self._evaluation.system(name, scores, "built-in", threshold=scorer.threshold)
 
     def _tuned(self, name: str, score: Predict, parameters: int | None = None) -> System:
         threshold = choose_threshold(np.repeat([1, 0], len(self._true)), score(self._true + self._false))

@@ -1,8 +1,9 @@
 """The report on pair models: the examples that they judge, and the figures of their own in `metrics.json`."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import combinations, compress
+from types import EllipsisType
 from typing import Any
 
 import numpy as np
@@ -12,16 +13,17 @@ from scipy.stats import binomtest
 from jodi.catch_rates import TRUE, catch_rates
 from jodi.corpus.hub_datasets import BPCC
 from jodi.corpus.pairs import Pair
-from jodi.document import Block
+from jodi.document import Block, Paragraph
 from jodi.errors import JodiError
 from jodi.languages import HINDI
-from jodi.tasks.evaluation import SEED, Evaluation, RunUnderTest, Summary, System
+from jodi.tasks.evaluation import SEED, SUBJECTS, Evaluation, RunUnderTest, Summary, System
 from jodi.tasks.pairs import sections
 from jodi.tasks.pairs.baselines import PairBaselines
 from jodi.tasks.pairs.embeddings import View, embedding_views
 from jodi.tasks.pairs.languages import CorpusLanguages
 from jodi.tasks.pairs.metrics import pair_tally
 from jodi.tasks.pairs.negatives import ExampleMaker
+from jodi.tasks.pairs.precision import describe_threshold, threshold_for
 from jodi.tasks.tally import Tally
 
 # Upper ends, in English words.
@@ -32,7 +34,7 @@ _MISTAKES = 8
 class PairEvaluation(Evaluation[Pair]):
     """`probes` are extra false pairs for the catch rates, made when the data names no kinds of its own."""
 
-    unit, resampled, averages = "pairs", "English sentences", True
+    unit, resampled, averages, takes_scorers = "pairs", "English sentences", True, True
     remarks = ("A translation is the positive class, and a run's answer is its likelier label.",)
     seen_reason = "a run was trained on one of its sentences"
 
@@ -40,8 +42,12 @@ class PairEvaluation(Evaluation[Pair]):
         languages = CorpusLanguages(self.test.corpus, self.test.options.language)
         maker = ExampleMaker(self.test.corpus, self.test.rows, SEED, languages)
         self.language, self.examples = languages.only, self._usable(list(maker.examples()))
-        found = map(languages.of, self.examples)
-        self._language_names = [] if self.language else [each.name if each else "Unknown" for each in found]
+        found = () if self.language else map(languages.of, self.examples)
+        names = np.array([each.name if each else "Unknown" for each in found])
+        # Which examples each language has, where there are several.
+        self._languages = (
+            {name: names == name for name in sorted(set(names.tolist()))} if len(set(names)) > 1 else {}
+        )
         self.labels = np.array([example.label for example in self.examples])
         if len(set(self.labels)) < 2:
             raise JodiError(
@@ -49,6 +55,11 @@ class PairEvaluation(Evaluation[Pair]):
                 "or remove the `label` column and Jodi will make false pairs itself."
             )
         kinds = {example.kind for example in self.examples}
+        if self.test.wanted_precision and kinds == {TRUE, "shuffled"}:
+            raise JodiError(
+                "--precision needs a sample of your corpus with a `label` column, 1 for a true pair and 0 for a false "
+                "one. A precision against shuffled pairs would say nothing about the corpus. Give one with --data."
+            )
         self.probes = self._usable(maker.probes()) if kinds <= {TRUE, "shuffled", "labelled"} else []
         self.asked |= {example: example for example in self.examples + self.probes}
         self.facts |= {
@@ -66,11 +77,7 @@ class PairEvaluation(Evaluation[Pair]):
     def baselines(self) -> dict[str, Callable[[str], System]]:
         baselines = PairBaselines(self, self.language)
         self.notes.append(f"The two baselines' thresholds were chosen on {baselines.tuned_on}.")
-        return {
-            "Length ratio": baselines.length_ratio,
-            "MiniLM cosine": baselines.cosine,
-            "Built-in scorer": baselines.built_in,
-        }
+        return {"Length ratio": baselines.length_ratio, "MiniLM cosine": baselines.cosine}
 
     def tally(self, system: System) -> Tally:
         # A baseline's scores are not probabilities.
@@ -84,12 +91,19 @@ class PairEvaluation(Evaluation[Pair]):
             "confusion": np.bincount(2 * self.labels + (right == self.labels), minlength=4)
             .reshape(2, 2)
             .tolist(),
-            "by_length": _accuracies(right, np.array(list(_LENGTH_BINS))[bins], _LENGTH_BINS),
+            "by_length": {
+                name: {"examples": int(chosen.sum()), "accuracy": float(right[chosen].mean())}
+                for place, name in enumerate(_LENGTH_BINS)
+                if (chosen := bins == place).any()
+            },
             "noise": catch_rates([pair.kind for pair in everything], system.on(everything), system.threshold),
         }
-        if len(names := sorted(set(self._language_names))) > 1:
-            details["by_language"] = _accuracies(right, np.array(self._language_names), names)
-        if system.run:
+        if self._languages:
+            details["by_language"] = {
+                name: self._in_language(system, chosen) for name, chosen in self._languages.items()
+            }
+        details |= self._for_precision(system)
+        if system.role in SUBJECTS:
             wrong = sorted(np.flatnonzero(~right), key=lambda place: -abs(scores[place] - 0.5))[:_MISTAKES]
             details["mistakes"] = [
                 {key: getattr(self.examples[place], key) for key in ("src", "tgt", "label", "kind")}
@@ -105,7 +119,15 @@ class PairEvaluation(Evaluation[Pair]):
         return details
 
     def findings(self, systems: Sequence[System]) -> Summary:
+        wanted, advice = self.test.wanted_precision, []
+        for system in systems:
+            if wanted and (found := self._for_precision(system).get("for_precision")):
+                is_kept = np.array(system.on(self.examples)) >= system.threshold
+                advice.append(
+                    describe_threshold(system.name, wanted, found, is_kept[self.labels == 1].mean())
+                )
         return {
+            **({"wanted_precision": wanted, "advice": advice} if wanted else {}),
             "mcnemar": [
                 {"first": first.name, "second": second.name}
                 | mcnemar(self._right(first), self._right(second))
@@ -115,9 +137,11 @@ class PairEvaluation(Evaluation[Pair]):
         }
 
     def conclusion(self, summary: Summary) -> Iterator[Block]:
-        return sections.as_filters(summary)
+        yield from sections.as_filters(summary)
+        yield from (Paragraph(line, is_lead=True) for line in summary.get("advice", ()))
 
     def results(self, summary: Summary) -> Iterator[Block]:
+        yield from sections.thresholds(summary)
         yield from sections.mcnemar_tests(summary)
         yield from sections.noise(summary)
         yield from sections.by_language(summary)
@@ -129,9 +153,21 @@ class PairEvaluation(Evaluation[Pair]):
 
     @cached_property
     def _views(self) -> list[View]:
-        views, notes = embedding_views(self.runs, self.examples)
+        views, notes = embedding_views([run for run in self.runs if run.role == "run"], self.examples)
         self.notes += notes
         return views
+
+    def _in_language(self, system: System, chosen: NDArray[np.bool_]) -> Summary:
+        examples = list(compress(self.examples, chosen))
+        metrics = pair_tally(examples, system.on(examples), _cut(system), has_loss=False).metrics()
+        return {"examples": len(examples), **metrics, **self._for_precision(system, chosen)}
+
+    def _for_precision(self, system: System, chosen: NDArray[np.bool_] | EllipsisType = ...) -> Summary:
+        """Only for the systems that `jodi filter` can be given."""
+        if not self.test.wanted_precision or system.role in ("baseline", "ensemble"):
+            return {}
+        scores = np.array(system.on(self.examples))[chosen]
+        return {"for_precision": threshold_for(self.test.wanted_precision, self.labels[chosen], scores)}
 
     def _usable(self, examples: list[Pair]) -> list[Pair]:
         """A false pair can join sentences from two folds, which no fold's model may judge."""
@@ -157,14 +193,6 @@ def mcnemar(first_right: NDArray[np.bool_], second_right: NDArray[np.bool_]) -> 
     differing = only_first + only_second
     p_value = float(binomtest(only_first, differing).pvalue) if differing else 1.0
     return {"only_first_right": only_first, "only_second_right": only_second, "p_value": p_value}
-
-
-def _accuracies(right: NDArray[np.bool_], groups: NDArray[np.str_], order: Iterable[str]) -> Summary:
-    return {
-        name: {"examples": int(chosen.sum()), "accuracy": float(right[chosen].mean())}
-        for name in order
-        if (chosen := groups == name).any()
-    }
 
 
 def _cut(system: System) -> float:

@@ -8,13 +8,12 @@ import datasets
 import evaluate
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.metrics import accuracy_score, log_loss, precision_recall_fscore_support, roc_auc_score
 
 from jodi.catch_rates import TRUE, catch_rates
 from jodi.corpus.pairs import Pair
 from jodi.progress import progress
 from jodi.runtime.processes import rank
-from jodi.tasks.pairs.metrics import choose_threshold
+from jodi.tasks.pairs.metrics import PAIR_METRICS, choose_threshold, weighted_metrics
 from jodi.tasks.pairs.negatives import ExampleMaker
 from jodi.tasks.predictor import CHUNK, Predict, predict_together
 
@@ -31,19 +30,9 @@ class PairMetrics(evaluate.Metric):
         )
 
     def _compute(self, predictions: list[float], references: list[int]) -> dict[str, float | None]:
-        scores = np.array(predictions)
-        decisions = scores >= 0.5
-        precision, recall, f1, _ = precision_recall_fscore_support(
-            references, decisions, average="binary", zero_division=0
+        return dict.fromkeys(PAIR_METRICS) | weighted_metrics(references, predictions)(
+            np.ones(len(references))
         )
-        return {
-            "accuracy": float(accuracy_score(references, decisions)),
-            "precision": float(precision),
-            "recall": float(recall),
-            "f1": float(f1),
-            "loss": float(log_loss(references, scores, labels=[0, 1])),
-            "auc": float(roc_auc_score(references, scores)) if len(set(references)) == 2 else None,
-        }
 
 
 def measure(labels: ArrayLike, scores: ArrayLike) -> dict[str, Any]:

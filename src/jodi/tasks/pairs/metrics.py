@@ -1,6 +1,6 @@
 """How well scores separate true pairs from false ones."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -25,9 +25,19 @@ _LEAST_KEPT, _LEAST_MEAN_CAUGHT, _LEAST_CAUGHT, _FEWEST_FALSE_PAIRS, _FEWEST_KIN
 def pair_tally(
     examples: Sequence[Pair], scores: Sequence[float], cut: float = 0.5, has_loss: bool = True
 ) -> Tally:
+    weighted = weighted_metrics(np.array([example.label for example in examples]), scores, cut, has_loss)
+    # A true pair and the false one made from it share their English sentence.
+    sentences = np.array([example.src for example in examples], object)
+    return Tally(np.unique(sentences, return_inverse=True)[1], weighted)
+
+
+def weighted_metrics(
+    labels: ArrayLike, scores: ArrayLike, cut: float = 0.5, has_loss: bool = True
+) -> Callable[[Weights], Metrics]:
     """scikit-learn's figures without its input checks, which a thousand resamples would be spent on."""
-    labels, chances = np.array([example.label for example in examples]), np.clip(scores, 1e-15, 1 - 1e-15)
-    outcomes, ranks = 2 * labels + (np.array(scores) >= cut), np.unique(scores, return_inverse=True)[1]
+    labels, scores = np.asarray(labels), np.asarray(scores)
+    outcomes, ranks = 2 * labels + (scores >= cut), np.unique(scores, return_inverse=True)[1]
+    chances = scores.clip(1e-15, 1 - 1e-15)
     losses = -xlogy(labels, chances) - xlogy(1 - labels, 1 - chances)
 
     def weighted(weights: Weights) -> Metrics:
@@ -45,9 +55,7 @@ def pair_tally(
             metrics["auc"] = (true * (false.cumsum() - false / 2)).sum() / (true.sum() * false.sum())
         return {name: float(value) for name, value in metrics.items()}
 
-    # A true pair and the false one made from it share their English sentence.
-    sentences = np.array([example.src for example in examples], object)
-    return Tally(np.unique(sentences, return_inverse=True)[1], weighted)
+    return weighted
 
 
 def choose_threshold(labels: ArrayLike, scores: ArrayLike) -> float:

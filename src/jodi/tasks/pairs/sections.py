@@ -6,10 +6,10 @@ from functools import partial
 from jodi.corpus.splits import Rows
 from jodi.document import Block, Heading, Number, Paragraph, Table, best_marked, number
 from jodi.plots import picture
-from jodi.tasks.evaluation import Summary
+from jodi.tasks.evaluation import SUBJECTS, Summary
 from jodi.tasks.pairs import plots
 from jodi.tasks.pairs.embeddings import View, cosine_sheet
-from jodi.tasks.pairs.metrics import mean_rate, why_not_a_filter
+from jodi.tasks.pairs.metrics import PAIR_METRICS, mean_rate, why_not_a_filter
 
 
 def as_filters(summary: Summary) -> Iterator[Block]:
@@ -86,19 +86,54 @@ def noise(summary: Summary) -> Iterator[Block]:
         yield Table(["System", *(name for name, _ in columns)], rows, title)
 
 
+def thresholds(summary: Summary) -> Iterator[Block]:
+    def row(name: str, language: str, found: Summary) -> list[str | Number]:
+        interval = "–".join(f"{end:.4f}" for end in found["interval"] or ())
+        return [
+            name,
+            language,
+            "yes" if found["reached"] else "no",
+            number(found["threshold"]),
+            number(found["precision"], detail=interval),
+            number(found["recall"]),
+            number(found["kept"], ","),
+        ]
+
+    if "wanted_precision" not in summary:
+        return
+    title, data = f"Thresholds for a precision of {summary['wanted_precision']:g}", summary["data"]
+    rows = [
+        row(system["name"], language, part["for_precision"])
+        for system in summary["systems"]
+        for language, part in ({data["language"] or "All": system} | system.get("by_language", {})).items()
+        if "for_precision" in part
+    ]
+    yield Heading(title)
+    yield Table(
+        ["System", "Language", "Reached", "Threshold", "Precision", "Recall", "Pairs kept"], rows, title
+    )
+    yield Paragraph(
+        "Each threshold keeps the most true pairs at that precision or, where none reaches it, is the most precise. It "
+        "was chosen on these same pairs, so expect a little less on others. The precision holds only for a corpus with "
+        f"the same share of true pairs, which is {data['true_pairs'] / data['examples']:.0%} here.",
+        is_note=True,
+    )
+
+
 def by_language(summary: Summary) -> Iterator[Block]:
     systems = summary["systems"]
 
-    def row(language: str, examples: int) -> list[str | Number]:
-        shares = [system["by_language"][language]["accuracy"] for system in systems]
-        return [language, number(examples, ","), *best_marked(list(map(number, shares)), shares)]
+    def row(language: str, examples: int, key: str) -> list[str | Number]:
+        values = [system["by_language"][language].get(key) for system in systems]
+        return [language, number(examples, ","), *best_marked(list(map(number, values)), values)]
 
     if languages := systems[0].get("by_language"):
-        yield Heading("Accuracy by language")
-        rows = [row(language, cell["examples"]) for language, cell in languages.items()]
-        yield Table(
-            ["Language", "Pairs", *(system["name"] for system in systems)], rows, "Accuracy by language"
-        )
+        yield Heading("By language")
+        for key in ("accuracy", "precision", "recall", "auc"):
+            title = f"{PAIR_METRICS[key].title} by language"
+            rows = [row(language, cell["examples"], key) for language, cell in languages.items()]
+            yield Heading(title, 3)
+            yield Table(["Language", "Pairs", *(system["name"] for system in systems)], rows, title)
 
 
 def published(summary: Summary) -> Iterator[Block]:
@@ -139,7 +174,7 @@ def published(summary: Summary) -> Iterator[Block]:
 def errors(summary: Summary, scores: list[list[float]], labels: Rows) -> Iterator[Block]:
     systems = summary["systems"]
     yield Heading("Errors")
-    caption = "Runs are solid lines, and other systems dashed."
+    caption = "The systems under test are solid lines, and the others dashed."
     yield picture("roc", partial(plots.roc_curves, systems, scores, labels), caption)
     yield picture(
         "confusion", partial(plots.confusion_matrices, systems), "Confusion matrices, in numbers of pairs."
@@ -156,7 +191,7 @@ def errors(summary: Summary, scores: list[list[float]], labels: Rows) -> Iterato
             ]
             for mistake in run["mistakes"]
         ]
-        header = ["English", summary["data"]["language"] or "Other side", "Really", "P(translation)"]
+        header = ["English", summary["data"]["language"] or "Other side", "Really", "Score"]
         yield Table(header, rows) if rows else Paragraph("It made no mistake on these pairs.")
 
 
@@ -198,4 +233,4 @@ def embeddings(summary: Summary, views: list[View]) -> Iterator[Block]:
 
 
 def _runs(summary: Summary) -> list[Summary]:
-    return [system for system in summary["systems"] if system["role"] == "run"]
+    return [system for system in summary["systems"] if system["role"] in SUBJECTS]
