@@ -22,6 +22,7 @@ from jodi.files import write_json
 from jodi.mining.choice import ANY_ENCODER, CALIBRATIONS, choose, features
 from jodi.mining.miner import Miner
 from jodi.mining.sentences import Sentences
+from jodi.mining.texts import FileTexts
 from jodi.mining.workspace import Workspace
 from jodi.scoring.scorer import Scorer
 from jodi.text.keys import sentence_key
@@ -76,10 +77,10 @@ def unrelated(pairs: list, chance: random.Random) -> tuple[list, list]:
 def observe(documents: list, scorer: Scorer, encoder: str, folder: Path, *, in_order: bool) -> tuple:
     workspace, sentences = Workspace(folder), []
     for side in (0, 1):
-        files = [folder / f"{number}.{side}.txt" for number in range(len(documents))]
-        for file, document in zip(files, documents, strict=True):
-            file.write_text("\n".join(document[side]), encoding="utf-8")
-        sentences.append(Sentences.read(folder, files, True, workspace))
+        (texts := folder / str(side)).mkdir(exist_ok=True)
+        for number, document in enumerate(documents):
+            (texts / f"{number:04}.txt").write_text("\n".join(document[side]), encoding="utf-8")
+        sentences.append(Sentences.read(FileTexts(texts), True, workspace))
     miner = Miner(sentences, encoder, workspace)
     candidates = miner.candidates(np.arange(len(documents)).repeat(2).reshape(-1, 2) if in_order else None)
     texts = [

@@ -152,6 +152,13 @@ def test_lists_of_sentences_give_the_rows_that_files_do(plainly, shuffled, tiny_
             mined(wrong, hindi)
 
 
+def test_a_test_sentence_is_excluded_whatever_markup_it_has(plainly, tmp_path):
+    plainly("all.tsv")
+    first = rows_of(tmp_path / "all.tsv")[0]["src"]
+    test_set = write_text(tmp_path / "test.txt", [f"<b>{first.replace(' ', '&nbsp;')}</b>"])
+    assert first.encode() not in plainly("rest.tsv", exclude=test_set)
+
+
 def test_bad_input_is_named(plainly, shuffled):
     with pytest.raises(jodi.JodiError, match="also an input"):
         plainly("en.txt")

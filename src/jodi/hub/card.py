@@ -1,6 +1,5 @@
 """The one card writer. A template passes users' text through `text` or `table`, so that it stays text."""
 
-import re
 from pathlib import Path
 from typing import Any
 
@@ -8,9 +7,6 @@ from huggingface_hub import CardData
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from jodi import markdown
-
-_NAME = r"\w(?:[\w.-]{0,94}\w)?"
-_HUB_ID = re.compile(rf"(?!.*(--|\.\.)){_NAME}/{_NAME}(?<!\.git)(@[\w./-]+)?", re.ASCII)
 
 
 def render_card(template: Path | str, metadata: CardData, repo_id: str, /, **variables: Any) -> str:
@@ -33,8 +29,3 @@ def render_card(template: Path | str, metadata: CardData, repo_id: str, /, **var
     )
     body = page.render(variables, repo_id=repo_id, license=metadata.get("license"))
     return f"---\n{metadata.to_yaml()}\n---\n\n# {markdown.escape(repo_id)}\n\n{body}"
-
-
-def is_hub_id(name: str) -> bool:
-    """`USER/NAME` by the Hub's rules, perhaps with `@REVISION`. Only such a name may stand in a card."""
-    return _HUB_ID.fullmatch(name) is not None

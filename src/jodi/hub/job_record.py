@@ -7,7 +7,7 @@ from pydantic import BaseModel, ValidationError, field_validator
 
 from jodi.document import Table
 from jodi.errors import JodiError
-from jodi.hub.card import is_hub_id
+from jodi.runtime.model_files import is_hub_id
 
 
 class _Counts(BaseModel):

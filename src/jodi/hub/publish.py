@@ -12,12 +12,11 @@ from huggingface_hub import get_token
 from jodi.corpus.sources import FileName, Source, path_of, source_of
 from jodi.errors import JodiError, suggestion
 from jodi.files import cache_folder
-from jodi.hub.card import is_hub_id
 from jodi.hub.retries import LOG_IN, with_retries
 from jodi.hub.upload import Upload, commit
 from jodi.jobs.arguments import Input
 from jodi.runs.record import FOLDS_FILE, PENDING_FILE, RUN_FILE
-from jodi.runtime.model_files import forget_commits
+from jodi.runtime.model_files import forget_commits, is_hub_id
 from jodi.scoring.model.fitted import SETTINGS_FILE
 
 # A folder with one of these holds a model, and its other files are no corpus.

@@ -7,9 +7,10 @@ from huggingface_hub import ModelCardData
 
 from jodi.document import Table
 from jodi.errors import JodiError
-from jodi.hub.card import is_hub_id, render_card
+from jodi.hub.card import render_card
 from jodi.hub.upload import Upload
 from jodi.languages import ENGLISH
+from jodi.runtime.model_files import is_hub_id
 from jodi.scoring.model.fitted import ARRAYS_FILE, SETTINGS_FILE, FittedScorer
 
 # A model's commit is asked for by way of this file, and the Hub counts downloads by it.

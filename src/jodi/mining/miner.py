@@ -30,11 +30,12 @@ class Miner:
         self._workspace = workspace
         load = cache(partial(SentenceEncoder.load, encoder))
         version = model_fingerprint(encoder), _pooling_files(encoder), fingerprint_code()
-        names = [fingerprint(own.identity, version) for own in sentences]
+        names = [fingerprint(side.identity, version) for side in sentences]
         src, tgt = (
-            Side(own, embed(own, load, name, workspace)) for own, name in zip(sentences, names, strict=True)
+            Side(side, embed(side, load, name, workspace))
+            for side, name in zip(sentences, names, strict=True)
         )
-        self._sides, self._identity = (src, tgt), fingerprint(names, [own.documents for own in sentences])
+        self._sides, self._identity = (src, tgt), fingerprint(names, [side.documents for side in sentences])
 
     def document_pairs(self) -> Rows:
         def paired() -> Rows:
@@ -67,13 +68,13 @@ class Miner:
         with progress("Verifying", len(candidates), "candidates", disable=rank() > 0) as bar:
 
             def shard(number: int) -> Scores:
-                own = candidates[number * _VERIFIED_SHARD :][:_VERIFIED_SHARD].tolist()
+                rows = candidates[number * _VERIFIED_SHARD :][:_VERIFIED_SHARD].tolist()
                 pairs = [
                     (src.text(first, count), tgt.text(second, other))
-                    for first, second, count, other, *_ in own
+                    for first, second, count, other, *_ in rows
                 ]
                 scores = [verdict.score for verdict in scorer.score(pairs)]
-                bar.update(min(len(own) * world_size(), len(candidates) - bar.n))
+                bar.update(min(len(rows) * world_size(), len(candidates) - bar.n))
                 return np.array(scores)
 
             name, count = (
@@ -85,7 +86,7 @@ class Miner:
 
 def sample_pairs(sentences: tuple[Sentences, Sentences]) -> list[tuple[str, str]]:
     """Unaligned, which is enough to tell the two languages."""
-    src, tgt = (own.sample(_SAMPLE_SENTENCES) for own in sentences)
+    src, tgt = (side.sample(_SAMPLE_SENTENCES) for side in sentences)
     return list(islice(zip(cycle(src), cycle(tgt)), max(len(src), len(tgt))))
 
 

@@ -93,7 +93,7 @@ def _compared(name: str) -> ComparedRun:
     path = Path(name).expanduser()
     if name == BUILT_IN and not path.exists():
         return ComparedRun(BUILT_IN_TITLE, [Run(name, name)], "scorer")
-    if folder := fitted_folder(str(path)):
+    if folder := fitted_folder(str(path) if name.startswith("~") else name):
         return ComparedRun(path.resolve().name if path.exists() else name, [Run(name, str(folder))], "scorer")
     folds = load_members(name)
     return ComparedRun(path.resolve().name if len(folds) > 1 else folds[0].name, folds)

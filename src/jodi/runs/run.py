@@ -20,7 +20,7 @@ from jodi.runs.record import (
     NewerFormatError,
     RunRecord,
 )
-from jodi.runtime.model_files import model_fingerprint, read_config
+from jodi.runtime.model_files import is_hub_model, model_fingerprint, read_config
 from jodi.runtime.pretrained import load_config
 from jodi.tasks.predictor import Predictor
 from jodi.tasks.registry import task_class, task_names
@@ -119,7 +119,7 @@ def load_model(name: str | Path) -> Run:
         raise JodiError(f"The run {name} is not finished. Repeat its train command to resume it.")
     if (path / "config.json").is_file():
         return Run(path.resolve().name, str(path))
-    if path.exists() or len(path.parts) != 2 or path.parent.is_dir() or path.parent == RUNS:
+    if not is_hub_model(str(name)):
         nearest = suggestion(str(RUNS / path.name), map(str, finished_runs()))
         raise JodiError(f"{name} is not a run folder, a model folder or a Hub model id (USER/NAME).{nearest}")
     return Run(str(name), str(name))

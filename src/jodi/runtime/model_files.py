@@ -34,6 +34,19 @@ _CONFIG, _WEIGHTS, _SHARD_INDEX = "config.json", "model.safetensors", "model.saf
 _CONVERSION_BOT = "SFconvertbot"
 _UNREACHABLE = (httpx2.TransportError, OfflineModeIsEnabled)
 _ANNOUNCED_BYTES = 20_000_000
+_NAME = r"\w(?:[\w.-]{0,94}\w)?"
+_HUB_ID = re.compile(rf"(?!.*(--|\.\.)){_NAME}/{_NAME}(?<!\.git)(@[\w./-]+)?", re.ASCII)
+
+
+def is_hub_id(name: str) -> bool:
+    """`USER/NAME` by the Hub's rules, perhaps with `@REVISION`."""
+    return _HUB_ID.fullmatch(name) is not None
+
+
+def is_hub_model(name: str) -> bool:
+    """Anything that looks like a path is one, so a mistyped folder is never sent to the Hub."""
+    user = name.partition("/")[0]
+    return is_hub_id(name) and user != "runs" and not Path(user).is_dir()
 
 
 def find_file(name: str, filename: str) -> Path | None:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from jodi.errors import JodiError
 from jodi.files import replacing, write_json
 from jodi.languages import Language, find_language
-from jodi.runtime.model_files import find_file
+from jodi.runtime.model_files import find_file, is_hub_model
 from jodi.scoring.model.lexicon import Lexicon
 
 BUILT_IN = Path(__file__).parents[2] / "data" / "scorer"
@@ -118,8 +118,7 @@ def fitted_folder(name: str | None) -> Path | None:
     if name is None:
         return BUILT_IN
     path = Path(name)
-    # A mistyped path is never sent to the Hub.
-    if not path.exists() and len(path.parts) == 2 and not path.parent.is_dir():
+    if is_hub_model(name):
         settings = find_file(name, SETTINGS_FILE)
         return settings.parent if settings and find_file(name, ARRAYS_FILE) else None
     return path if (path / SETTINGS_FILE).is_file() else None
