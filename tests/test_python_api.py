@@ -1,4 +1,5 @@
 import ast
+import os
 import re
 import sys
 from importlib.metadata import version
@@ -40,20 +41,25 @@ def test_importing_jodi_imports_no_library():
     assert run_command(sys.executable, "-c", code).stdout.strip() == "set()"
 
 
+_CHECKS = """
+assert max(abs(score - verdict.score) for score, verdict in zip(mapped["score"], verdicts)) < 0.02
+
+
+def cache_of(scorer):
+    return dataset.map(add_scores, batched=True, fn_kwargs={"scorer": scorer}, num_proc=2).cache_files
+
+
+assert cache_of(jodi.Scorer()) == cache_of(scorer) == mapped.cache_files != []
+assert cache_of(jodi.Scorer(checks=False)) != mapped.cache_files
+"""
+
+
 @pytest.mark.real_model
-def test_the_examples_run_and_a_mapped_dataset_is_cached(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    names = {"__name__": "__main__"}
-    for example in examples("python"):
-        exec(example, names)
-    mapped, dataset = names["mapped"], names["dataset"]
-    assert list(mapped["score"]) == pytest.approx([verdict.score for verdict in names["verdicts"]], abs=0.02)
-
-    def mapped_with(scorer):
-        return dataset.map(names["add_scores"], batched=True, fn_kwargs={"scorer": scorer}).cache_files
-
-    assert mapped_with(jodi.Scorer()) == mapped_with(names["scorer"]) == mapped.cache_files
-    assert mapped_with(jodi.Scorer(checks=False)) != mapped.cache_files
+def test_the_examples_run_and_a_mapped_dataset_is_cached(tmp_path):
+    """As a script, and with two threads, since a process that has used them can hang its forks."""
+    (tmp_path / "page.py").write_text("\n".join([*examples("python"), _CHECKS]), encoding="utf-8")
+    threads = {"OMP_NUM_THREADS": "2", "MKL_NUM_THREADS": "2"}
+    run_command(sys.executable, "page.py", cwd=tmp_path, env=os.environ | threads)
 
 
 class _Scorer:

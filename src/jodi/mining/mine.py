@@ -28,7 +28,7 @@ from jodi.scoring.scorer import Scorer
 from jodi.text.identify import detect_language
 from jodi.text.keys import sentence_hash
 from jodi.text.sentences import split_sentences
-from jodi.text.visible import repair
+from jodi.text.visible import visible_text
 
 logger = logging.getLogger(__name__)
 
@@ -89,7 +89,7 @@ def mine(
         [] if returns_rows else [target], [*sources[0].files, *sources[1].files, *paths_of(test_sets)]
     )
     excluded = {
-        sentence_hash(repair(text))
+        sentence_hash(visible_text(text))
         for _, whole in held_out_sentences(test_sets, ReadOptions(language))
         for text in (whole, *split_sentences(whole))
     }
@@ -174,7 +174,7 @@ def _rows(
         spans = (sentences[0], src, src_count), (sentences[1], tgt, tgt_count)
         texts = [side.text(row, count) for side, row, count in spans]
         parts = (part for text in texts for part in (text, *split_sentences(text)))
-        if excluded and any(sentence_hash(repair(part)) in excluded for part in parts):
+        if excluded and any(sentence_hash(visible_text(part)) in excluded for part in parts):
             result.excluded += 1
             continue
         result.joined += src_count + tgt_count > 2

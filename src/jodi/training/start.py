@@ -10,7 +10,7 @@ from huggingface_hub import metadata_load
 from jodi.corpus.splits import Hashes
 from jodi.runs.record import BaseModelRecord, Stage
 from jodi.runs.run import Run, load_model
-from jodi.runtime.model_files import find_file
+from jodi.runtime.model_files import find_file, is_hub_id
 
 
 @dataclass
@@ -30,8 +30,10 @@ def find_start(name: str) -> Start:
     if not name:
         return Start()
     path = Path(name).expanduser()
-    run = load_model(path) if path.exists() else Run(name, name)
-    base = BaseModelRecord(hub_id=run.metadata.get("base_model") if path.exists() else name)
+    # The Hub's oldest models have no user in their names.
+    is_on_hub = not path.exists() and (is_hub_id(name) or "/" not in name)
+    run = Run(name, name) if is_on_hub else load_model(name)
+    base = BaseModelRecord(hub_id=name if is_on_hub else run.metadata.get("base_model"))
     start = Start(run.model, run.fingerprint, base, seen_all=not run.metadata)
     if run.record and (seen := run.seen()) is not None:
         data = run.record.data
