@@ -85,6 +85,16 @@ def test_a_precision_out_of_reach_is_said_plainly(labelled, tiny_run):
     assert summary["advice"][0].startswith("“Built-in scorer” cannot reach a precision of 0.9 on these pairs")
 
 
+def test_another_language_is_no_noise_among_several_that_are_not_declared(labelled):
+    rows = [line.split("\t") for line in labelled.read_text(encoding="utf-8").splitlines()[1:]]
+    undeclared = [(src, tgt, label) for src, tgt, _, label in rows]
+    for data, is_noise in (
+        (labelled, True),
+        (write_pairs(labelled.with_name("b.tsv"), undeclared, ("src", "tgt", "label")), False),
+    ):
+        assert ("language" in jodi.evaluate(data=data)["systems"][0]["noise"]["kinds"]) == is_noise
+
+
 def test_a_precision_needs_a_share_and_labels(labelled, unseen_corpus):
     for data, precision, message in ((labelled, 98, "such as 0.98"), (unseen_corpus, 0.9, "`label` column")):
         with pytest.raises(jodi.JodiError, match=message):

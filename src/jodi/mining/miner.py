@@ -19,7 +19,8 @@ from jodi.mining.workspace import Workspace
 from jodi.progress import progress
 from jodi.runtime.model_files import model_fingerprint
 from jodi.runtime.processes import rank, world_size
-from jodi.scoring.scorer import Scorer
+from jodi.scoring.scorer import Scorer, chunks
+from jodi.scoring.verdicts import TextPair
 
 _SAMPLE_SENTENCES = 1000
 _VERIFIED_SHARD = 4096
@@ -70,10 +71,10 @@ class Miner:
             def shard(number: int) -> Scores:
                 rows = candidates[number * _VERIFIED_SHARD :][:_VERIFIED_SHARD].tolist()
                 pairs = [
-                    (src.text(first, count), tgt.text(second, other))
+                    TextPair(src.text(first, count), tgt.text(second, other))
                     for first, second, count, other, *_ in rows
                 ]
-                scores = [verdict.score for verdict in scorer.score(pairs)]
+                scores = [row.score for chunk in chunks(pairs) for row in scorer.assess(scorer.screen(chunk))]
                 bar.update(min(len(rows) * world_size(), len(candidates) - bar.n))
                 return np.array(scores)
 

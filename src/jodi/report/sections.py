@@ -36,8 +36,13 @@ def _conclusion(summary: Summary, runs: list[Summary], metric: Metric) -> str:
     key, layout = summary["headline"], metric.layout
     best = max(runs, key=lambda run: metric.merit(run["metrics"][key]))
     low, high = best["intervals"][key]
-    noun = best["role"] if all(run["role"] == best["role"] for run in runs) else "model"
-    name = f"The best {noun}, “{best['name']}”," if len(runs) > 1 else f"The {noun} “{best['name']}”"
+    name = f"“{best['name']}”"
+    if len(runs) > 1:
+        name = (
+            f"The best {'run' if all(run['role'] == 'run' for run in runs) else 'system under test'}, {name},"
+        )
+    elif best["role"] == "run":
+        name = f"The run {name}"
     score = f"{best['metrics'][key]:{layout}} (95% interval {low:{layout}} to {high:{layout}})"
     others = {system["name"]: system for system in summary["systems"][len(runs) :]}
     for test in summary["differences"]:

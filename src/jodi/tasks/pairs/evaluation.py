@@ -61,6 +61,9 @@ class PairEvaluation(Evaluation[Pair]):
                 "one. A precision against shuffled pairs would say nothing about the corpus. Give one with --data."
             )
         self.probes = self._usable(maker.probes()) if kinds <= {TRUE, "shuffled", "labelled"} else []
+        if self._languages:
+            # Among several languages, one more is wrong only for a row that declares its own.
+            self.probes = [probe for probe in self.probes if probe.language or probe.kind != "language"]
         self.asked |= {example: example for example in self.examples + self.probes}
         self.facts |= {
             "fingerprint": self.test.corpus.fingerprint,
