@@ -18,9 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--tagger", metavar="RUN",
         help="a part-of-speech run (default: runs/pos, which `jodi train --recipe pos` makes)",
     )  # fmt: skip
-    parser.add_argument(
-        "--encoder", metavar="ID|DIR", help="a multilingual encoder (default: LaBSE)"
-    )
+    parser.add_argument("--encoder", metavar="ID|DIR", help="a multilingual encoder (default: LaBSE)")
     parser.add_argument("--src-column", metavar="NAME|N", help="one sentence's column, by name or from 1")
     parser.add_argument("--tgt-column", metavar="NAME|N", help="the other sentence's column")
     parser.add_argument("--max-rows", type=int, metavar="N", help="use a seeded sample of the pairs")

@@ -15,6 +15,10 @@ from jodi.errors import JodiError
 
 FLOAT_TYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
 
+# OpenMP's threads do not survive a fork, so a child that asked for them, as under `Dataset.map`, would hang.
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
+
 
 def choose_device(use_cpu: bool = False) -> torch.device:
     if not use_cpu and torch.cuda.is_available():

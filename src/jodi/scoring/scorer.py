@@ -31,7 +31,7 @@ _UNJUDGED = ("error", "keep", "reject")
 class Scorer:
     """Scores pairs from 0 to 1 with the built-in scorer, a `jodi fit` folder, or a pair model.
 
-    Each call finds the languages of its own pairs, unless `prepare` has settled them for a whole corpus.
+    `score` and `explain` find the languages of each call's own pairs. A job settles them once, with `prepare`.
     """
 
     def __init__(
@@ -79,14 +79,7 @@ class Scorer:
     def fingerprint(self) -> str:
         """Changes whenever a verdict could: with the model, its precision, the settings or Jodi's code."""
         corpus = self._prepared and (self._prepared.plan.fingerprint, self._prepared.columns)
-        settings = self._checks, self.threshold, sorted(self._allow), self._unjudged
-        return fingerprint(
-            self._model.fingerprint,
-            fingerprint_code(),
-            settings,
-            [each.code for each in self._declared],
-            corpus,
-        )
+        return fingerprint(self._identity, corpus)
 
     def prepare(self, sample: Iterable[Sequence[str]], /, columns: tuple[str, str] = ("src", "tgt")) -> None:
         """Settle a corpus's languages from a sample of it, and refuse one that the model cannot judge."""
@@ -123,14 +116,19 @@ class Scorer:
         return [next(judged) if isinstance(row, Pending) else row for row in screened.rows]
 
     def __getstate__(self) -> dict[str, Any]:
-        """Without the model, but with its fingerprint, so that a cache keyed on the pickle follows the weights."""
-        return {name: value for name, value in vars(self).items() if name != "_model"} | {
-            "_pickled_as": self.fingerprint
-        }
+        """Without the model, but with its identity, so that a cache keyed on the pickle follows the weights."""
+        state = {name: value for name, value in vars(self).items() if name != "_model"}
+        return state | {"_prepared": None, "_pickled_as": self._identity}
+
+    @property
+    def _identity(self) -> str:
+        settings = self._checks, self.threshold, self._allow, self._unjudged
+        languages = [language.code for language in self._declared]
+        return fingerprint(self._model.fingerprint, fingerprint_code(), settings, languages)
 
     def _assessed(self, data: Any, doubts_below: float) -> list[Assessment]:
         pairs, columns = _text_pairs(data)
-        screen = self._prepared or self._screen_for(pairs, columns)
+        screen = self._screen_for(pairs, columns)
         return [row for chunk in chunks(pairs) for row in self.assess(screen(chunk), doubts_below)]
 
     def _assessment(
@@ -252,7 +250,7 @@ def indic_languages(given: str | Language | Sequence[str | Language] | None) -> 
     return languages
 
 
-def _allowed_reasons(allow: str | Iterable[str]) -> frozenset[str]:
+def _allowed_reasons(allow: str | Iterable[str]) -> tuple[str, ...]:
     reasons = frozenset(
         _category(name.strip().lower()) for name in ([allow] if isinstance(allow, str) else allow)
     )
@@ -261,7 +259,7 @@ def _allowed_reasons(allow: str | Iterable[str]) -> frozenset[str]:
             f"--allow does not know the reason {reason!r}.{suggestion(reason, _REASONS)} "
             f"Choose from {', '.join(_REASONS)} and duplicate."
         )
-    return reasons
+    return tuple(sorted(reasons))
 
 
 def _category(reason: str) -> str:

@@ -51,7 +51,7 @@ class Screen:
     columns: tuple[str, str]
     checks: bool
     by_rules: bool
-    allow: frozenset[str]
+    allow: tuple[str, ...]
     languages: frozenset[Language] | None
     unjudged: str
     threshold: float
