@@ -140,6 +140,7 @@ def judge_jodi(name: str, settings: Settings) -> Timing:
 def judge_without_model(name: str, settings: Settings) -> Timing:
     """Reading, de-duplicating, checking, tokenising and writing are real. The stand-in believes nine pairs in ten."""
     import numpy as np
+
     from jodi.scoring.model.cascade import Cascade
     from jodi.scoring.opinions import Opinions
 

@@ -59,7 +59,7 @@ def probe_rows(vocabulary_size: int) -> list[list[int]]:
     ]
 
 
-def batches_by_length(lengths: Sequence[int], max_tokens: int = 2048) -> Iterator[list[int]]:
+def batches_by_length(lengths: Sequence[int] | NDArray[Any], max_tokens: int = 2048) -> Iterator[list[int]]:
     """Positions in batches of like length, each at most `max_tokens` once padded."""
     batch: list[int] = []
     for position in np.argsort(lengths, kind="stable").tolist():

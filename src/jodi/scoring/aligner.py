@@ -64,7 +64,7 @@ class Aligner:
             spellings_of([[word.text for word in side.words] for side in sides]),
             device,
         )
-        strengths = {}
+        strengths: dict[int, Floats] = {}
         for batch in batches_by_length(counts.reshape(-1, 2).max(1), self._encoder.max_tokens):
             rows = np.array(batch)
             english, indic = paddings = (

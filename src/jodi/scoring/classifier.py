@@ -19,6 +19,7 @@ _BREAKS = [(regex.compile(r"(?<=[.!?।|۔॥]['\"”’)]?)\s+"), 0.2), (regex.
 
 class ClassifierModel:
     tokenize = list
+    silent_reason = "mismatch"
 
     def __init__(self, run: Run) -> None:
         self.threshold = run.threshold

@@ -40,6 +40,10 @@ class Opinions(NamedTuple):
 
 class Model(Protocol):
     @property
+    def silent_reason(self) -> str:
+        """Why it rejects a pair that it names no suspect for."""
+
+    @property
     def threshold(self) -> float: ...
 
     @property

@@ -144,11 +144,9 @@ class Scorer:
         if score < threshold <= unsuspected:
             reason = row.suspicion
         elif score < threshold:
-            reason = (
-                explanations.explain(row.candidate, suspect, columns, row.english_first)
-                if suspect
-                else "mismatch"
-            )
+            reason = self._model.silent_reason
+            if suspect:
+                reason = explanations.explain(row.candidate, suspect, columns, row.english_first)
             if _category(reason) in self._allow:
                 score, reason = threshold, ""
         assessment = Assessment(score, not reason, reason, row.candidate.language)

@@ -36,8 +36,8 @@ class EncodedBlock(NamedTuple):
         vectors = normalize(states[-1]).split(tokens.lengths.tolist())
         word_lengths = np.split(tokens.word_lengths, tokens.word_counts.cumsum()[:-1])
         encoded = {
-            text: _Sentence(text.split(), *rest)
-            for text, *rest in zip(sentences, word_lengths, vectors, strict=True)
+            text: _Sentence(text.split(), lengths, directions)
+            for text, lengths, directions in zip(sentences, word_lengths, vectors, strict=True)
         }
         labels = torch.cat([side for example in examples for side in _labels(example, encoded)])
         steps = (states * (127 / states.abs().amax(2, keepdim=True))).round().to(torch.int8)
@@ -82,8 +82,8 @@ def _labels(example: Example, encoded: dict[str, _Sentence]) -> list[Tensor]:
     edited = int(example.pair[0] == example.origin[0])
     before, after, other = encoded[example.origin[edited]], sides[edited], sides[1 - edited]
     lost, gained = np.ones(len(before.words)), np.ones(len(after.words))
-    bare = ([word.strip(".,।").lower() for word in side.words] for side in (before, after))
-    for old, new, size in SequenceMatcher(None, *bare, autojunk=False).get_matching_blocks():
+    old_words, new_words = ([word.strip(".,।").lower() for word in side.words] for side in (before, after))
+    for old, new, size in SequenceMatcher(None, old_words, new_words, autojunk=False).get_matching_blocks():
         lost[old : old + size] = gained[new : new + size] = 0
     orphaned = align(other.vectors @ before.vectors.T).from_english @ before.of_tokens(lost)
     return [after.of_tokens(gained), orphaned][:: -1 if edited else 1]

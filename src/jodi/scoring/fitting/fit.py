@@ -25,6 +25,7 @@ from jodi.scoring.fitting.training import Lesson, train_head
 from jodi.scoring.model.evidence import LinkTable
 from jodi.scoring.model.fitted import FittedScorer
 from jodi.scoring.model.head import Head
+from jodi.scoring.model.lexicon import Lexicon
 from jodi.text.contrasts import CONTRASTS, Contrasts
 
 logger = logging.getLogger(__name__)
@@ -75,7 +76,8 @@ def fit(
         fingerprint_code(), encoder.fingerprint, repr((pairs, spare, plan)), bool(start.head)
     )
     with _workspace(folder, identity) as workspace:
-        lessons, held_out = [], []
+        lessons: list[Lesson] = []
+        held_out: list[Lesson] = []
         for block, path in _encoded(blocks, [*pairs, *spare], encoder, start.layers, plan, workspace):
             share = _LEXICON_SHARES[block.language not in lexicon_languages]
             lesson = Lesson(path, block.language.code, lexicon_name(block.language, block.fold), share)
@@ -83,13 +85,7 @@ def fit(
         fitted, table = _with_lexicons(start, languages, lexicon_languages, blocks, spare, encoder.device)
         head = _starting_head(start, lessons, encoder, plan.seed)
         train_head(
-            head,
-            lessons,
-            table,
-            workspace / "checkpoint.pt",
-            epochs=plan.epochs,
-            learning_rate=plan.learning_rate,
-            seed=plan.seed,
+            head, lessons, table, workspace / "checkpoint.pt", plan.epochs, plan.learning_rate, plan.seed
         )
         fitted = _calibrated(replace(fitted, head=head.to_arrays()), held_out, table, plan.keep_rate)
         if start.head:
@@ -102,10 +98,8 @@ def fit(
 def _workspace(folder: Path, identity: str) -> Iterator[Path]:
     """Beside the folder. Only a fit that fails leaves it behind, for the same command to go on from."""
     root = beside(folder.resolve(), "unfinished")
-    with locked(
-        beside(folder.resolve(), "fitting"),
-        f"Another job is writing {folder}. Wait for it, or choose another folder.",
-    ):
+    busy = f"Another job is writing {folder}. Wait for it, or choose another folder."
+    with locked(beside(folder.resolve(), "fitting"), busy):
         if (root / identity).exists():
             logger.info("Resuming an unfinished fit.")
         else:
@@ -132,12 +126,8 @@ def _encoded(
 
     work = [(block, seed) for seed in range(plan.rounds) for block in blocks if not (seed and block.held_out)]
     for number, (block, seed) in enumerate(progress("Encoding", len(work), "blocks", iterable=work)):
-        yield (
-            block,
-            cached(
-                workspace / f"{number}.safetensors", partial(encode, block, plan.seed * plan.rounds + seed)
-            ),
-        )
+        build = partial(encode, block, plan.seed * plan.rounds + seed)
+        yield block, cached(workspace / f"{number}.safetensors", build)
 
 
 def _with_lexicons(
@@ -149,7 +139,8 @@ def _with_lexicons(
     device: torch.device,
 ) -> tuple[FittedScorer, LinkTable]:
     """The scorer with its new languages and lexicons, and the table of each fold's lexicon to train with."""
-    fitted, by_name = replace(start, languages=tuple(dict.fromkeys([*start.languages, *languages]))), {}
+    fitted = replace(start, languages=tuple(dict.fromkeys([*start.languages, *languages])))
+    by_name: dict[str, Lexicon] = {}
     for language in languages:
         by_fold, whole = learn_lexicons(language, blocks, spare)
         known = start.lexicons.get(language.code)
@@ -166,9 +157,8 @@ def _starting_head(start: FittedScorer, lessons: Sequence[Lesson], encoder: Toke
         torch.default_generator.manual_seed(seed)
         head = Head(encoder.width, len(start.layers))
     sample = lessons[:: len(lessons) // _STANDARDISING_BLOCKS + 1]
-    for stage, states in zip(
-        head, torch.cat([EncodedBlock.load(lesson.path).states[:, ::4] for lesson in sample], 1), strict=True
-    ):
+    layers = torch.cat([EncodedBlock.load(lesson.path).states[:, ::4] for lesson in sample], 1)
+    for stage, states in zip(head.stages, layers, strict=True):
         stage.standardise_to(states)
     return head.to(encoder.device)
 

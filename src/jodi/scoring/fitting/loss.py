@@ -55,7 +55,7 @@ def run_head(
     salts = np.repeat(list(map(table.salt, lexicons)), [len(block.examples) for block in blocks])
     facts = TokenFacts.of(tokens, spellings_of([text.split() for _, text in texts]), device)
     states = torch.cat([block.states for block in blocks], 1).to(device)
-    readings = [stage.read(layer) for stage, layer in zip(head, states, strict=True)]
+    readings = [stage.read(layer) for stage, layer in zip(head.stages, states, strict=True)]
     labels, lengths = torch.cat([block.labels.float() for block in blocks]).to(device), tokens.lengths
     order = np.argsort(lengths[pairs].sum(1), kind="stable")
     true, faults, doubt_loss = [], [], labels.new_zeros(())
@@ -63,7 +63,7 @@ def run_head(
         sides = Padding.of(lengths, pairs[rows, 0], device), Padding.of(lengths, pairs[rows, 1], device)
         evidence = Evidence.of(facts, sides, table, salts[rows])
         findings: list[Finding] = []
-        for stage, reading in zip(head, readings, strict=True):
+        for stage, reading in zip(head.stages, readings, strict=True):
             findings.append(stage(reading, sides, evidence, findings[-1].hidden if findings else ()))
         true.append(torch.stack([finding.true for finding in findings]))
         faults.append(torch.stack([finding.faults for finding in findings]))

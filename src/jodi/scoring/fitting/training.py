@@ -36,7 +36,6 @@ def train_head(
     lessons: Sequence[Lesson],
     table: LinkTable,
     checkpoint: Path,
-    *,
     epochs: int,
     learning_rate: float,
     seed: int,

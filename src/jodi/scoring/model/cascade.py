@@ -23,12 +23,15 @@ Rows = NDArray[np.int64]
 # Over this stretch of log-odds before an exit, a stage's verdict takes over from the later ones'. With a sharp
 # exit, a rounding error could make a score jump.
 EXIT_RAMP = 1.0
+# The head compares every token with every other. Prose within the limit on characters has far fewer than this.
+MOST_TOKENS = 4500
 
 
 class Cascade:
     """With `fast`, every pair leaves at the first exit. `identity` changes with the fitted scorer."""
 
     threshold = THRESHOLD
+    silent_reason = f"too long: a side has over {MOST_TOKENS:,} tokens"
 
     def __init__(self, fitted: FittedScorer, identity: str, *, fast: bool = False) -> None:
         self.languages = fitted.languages
@@ -49,9 +52,10 @@ class Cascade:
         facts = TokenFacts.of(inputs.tokens, inputs.spellings, self._encoder.device)
         words = inputs.tokens.word_places()
         opinions = Opinions(np.zeros(len(lengths)), {})
-        # By the longer side, as the head compares every token with every other.
-        for batch in batches_by_length(2 * lengths.max(1), self._encoder.max_tokens):
-            for rows, places, finding in self._leavers(inputs, facts, np.sort(batch), opinions.log_odds):
+        usable = np.flatnonzero(lengths.max(1) <= MOST_TOKENS)
+        opinions.log_odds[lengths.max(1) > MOST_TOKENS] = -np.inf
+        for batch in batches_by_length(2 * lengths[usable].max(1), self._encoder.max_tokens):
+            for rows, places, finding in self._leavers(inputs, facts, usable[batch], opinions.log_odds):
                 is_suspect = opinions.log_odds[rows] < explain_below[rows]
                 if is_suspect.any():
                     opinions.suspects.update(
@@ -71,7 +75,7 @@ class Cascade:
         encoding = self._encoder.begin(inputs.tokens, (2 * rows[:, None] + (0, 1)).ravel())
         hidden: Sequence[Tensor] = ()
         undecided = np.ones(len(rows))
-        for number, (layer, stage) in enumerate(zip(self._layers, self._head, strict=False)):
+        for number, (layer, stage) in enumerate(zip(self._layers, self._head.stages, strict=False)):
             places = 2 * np.arange(len(rows))
             paddings = [
                 Padding.of(encoding.lengths, places + side, device, sides[side].width) for side in (0, 1)

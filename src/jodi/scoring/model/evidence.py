@@ -124,13 +124,9 @@ class Evidence(NamedTuple):
         english, indic = sides
         present = english.present[:, :, None] & indic.present[:, None]
         sound = english.take(facts.sounds) @ indic.take(facts.sounds).mT * present
-        with_margins = table.links(english.take(facts.stems), indic.take(facts.stems), salts)
-        link = (
-            with_margins[:, :-1, :-1]
-            * present
-            * (english.take(facts.stems)[:, :, None] > 0)
-            * (indic.take(facts.stems)[:, None] > 0)
-        )
+        rows, columns = (side.take(facts.stems) * side.present for side in sides)
+        with_margins = table.links(rows, columns, salts)
+        link = with_margins[:, :-1, :-1] * ((rows[:, :, None] > 0) & (columns[:, None] > 0))
 
         def features(side: Padding, axis: int, predictable: Tensor) -> Tensor:
             best = link.amax(axis)

@@ -5,7 +5,7 @@ and gives a verdict, so a clear pair can leave before the deeper layers run.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, cast
 
 import torch
 from torch import Tensor, nn
@@ -19,6 +19,7 @@ from jodi.scoring.opinions import FAULTS
 _RANK = 48
 _UNITS = 96
 _MATCH_FEATURES = 6
+_NO_DOUBT = -30.0
 
 
 class Reading(NamedTuple):
@@ -66,9 +67,8 @@ class Stage(nn.Module):
         self.spread, self.centre = torch.std_mean(normalize(states.float()), 0)
 
     def read(self, states: Tensor) -> Reading:
-        vectors = _made_unit(
-            _made_unit(states.to(torch.float32, copy=True)).sub_(self.centre).mul_(1 / self.spread)
-        )
+        directions = _made_unit(states.to(torch.float32, copy=True))
+        vectors = _made_unit(directions.sub_(self.centre).mul_(1 / self.spread))
         projected = self.project(vectors) * vectors.shape[1] ** 0.5
         return Reading(vectors.to(projected.dtype), projected)
 
@@ -80,64 +80,85 @@ class Stage(nn.Module):
         cosines = (english @ indic.mT).float()
         similarity = cosines + evidence.prior
         alignment = align(similarity, sides[0].present[:, :, None] & sides[1].present[:, None])
-        matrices = cosines, similarity, alignment.mutual
-        views = (*matrices, *alignment), tuple(each.mT for each in (*matrices, *alignment[::-1]))
+        from_english = _Match(cosines, similarity, alignment.mutual, *alignment)
         projected = [side.take(reading.projected) for side in sides]
         hidden, doubts, pooled = [], [], []
-        for this, other in ((0, 1), (1, 0)):
-            weights, mask = views[this][3], sides[this].present[:, :, None]
-            size = mask.sum(1).float()
-            matches = _matches(*views[this]) * mask
-            # Against the sentence's average, one poor match means more in a pair that is otherwise clear.
-            overall = (matches.sum(1) / size)[:, None].expand_as(matches)
-            facts = torch.cat([matches, overall, evidence[this], torch.full_like(matches[:, :, :1], this)], 2)
-            token, token_rest = projected[this].chunk(2, 2)
-            match, match_rest = (weights @ projected[other]).chunk(2, 2)
-            inputs = torch.cat(
-                [token, match, token * match, (token_rest - match_rest).abs(), *before[this : this + 1]], 2
-            )
-            mask = mask.to(inputs.dtype)
-            states = gelu(self.compare(inputs) + self.weigh(facts)) * mask
-            padded = pad(states, (0, 0, 1, 1))
-            states = (
-                states + gelu(self.surround(torch.cat([padded[:, :-2], states, padded[:, 2:]], 2)))
-            ) * mask
-            doubt = self.doubt(states).squeeze(2).float().masked_fill(~sides[this].present, -30)
-            hidden.append(states)
-            doubts.append(doubt)
-            summary = (
-                doubt.logsumexp(1, keepdim=True) / 4,
-                doubt.sigmoid().sum(1, keepdim=True).log1p(),
-                size.log() - 3,
-            )
-            pooled += [states.max(1).values.relu(), states.sum(1) / size, *summary]
-        sentences = [
-            normalize((side.present[:, None].to(tokens.dtype) @ tokens)[:, 0])
-            for side, tokens in zip(sides, (english, indic), strict=True)
-        ]
-        outputs = self.judge(
-            torch.cat([*pooled, 2 * (sentences[0] * sentences[1]).sum(1, keepdim=True)], 1)
-        ).float()
+        for side, match in enumerate((from_english, from_english.mirrored())):
+            present = sides[side].present
+            facts = _token_facts(match.features(), evidence[side], present, side)
+            compared = _compared(projected[side], match.given @ projected[1 - side])
+            hidden.append(self._hidden(torch.cat([*compared, *before[side : side + 1]], 2), facts, present))
+            doubts.append(self.doubt(hidden[-1]).squeeze(2).float().masked_fill(~present, _NO_DOUBT))
+            pooled += _pooled(hidden[-1], doubts[-1], present)
+        cosine = (_mean_direction(english, sides[0]) * _mean_direction(indic, sides[1])).sum(1, keepdim=True)
+        outputs = self.judge(torch.cat([*pooled, 2 * cosine], 1)).float()
         return Finding(outputs[:, 0], outputs[:, 1:], tuple(doubts), tuple(hidden))
+
+    def _hidden(self, compared: Tensor, facts: Tensor, present: Tensor) -> Tensor:
+        """Each token's state, from its own comparison and those of its two neighbours."""
+        mask = present[:, :, None].to(compared.dtype)
+        states = gelu(self.compare(compared) + self.weigh(facts)) * mask
+        padded = pad(states, (0, 0, 1, 1))
+        surroundings = torch.cat([padded[:, :-2], states, padded[:, 2:]], 2)
+        return (states + gelu(self.surround(surroundings))) * mask
+
+
+class _Match(NamedTuple):
+    """As pair by token by counterpart. `given` is a token's weight on those, and `received` theirs on it."""
+
+    cosines: Tensor
+    similarity: Tensor
+    mutual: Tensor
+    given: Tensor
+    received: Tensor
+
+    def mirrored(self) -> "_Match":
+        return _Match(self.cosines.mT, self.similarity.mT, self.mutual.mT, self.received.mT, self.given.mT)
+
+    def features(self) -> Tensor:
+        """How well each token is matched, scaled to lie around -1 to 1."""
+        best_offers = self.similarity.amax(1, keepdim=True).clamp(min=0)
+        features = [
+            4 * (self.given * self.cosines).sum(2) - 2,
+            4 * self.similarity.amax(2) - 2,
+            3 * (2 * self.similarity - best_offers).amax(2) - 1,
+            2 * self.mutual.sum(2).clamp(max=2) - 1,
+            2 * self.received.sum(2).clamp(max=4).sqrt() - 1,
+            2 * self.given.amax(2) - 1,
+        ]
+        return torch.stack(features, 2)
+
+
+def _token_facts(matches: Tensor, evidence: Tensor, present: Tensor, side: int) -> Tensor:
+    """With the sentence's average too, as one poor match means more in a pair that is otherwise clear."""
+    matches = matches * present[:, :, None]
+    overall = (matches.sum(1) / _sizes(present))[:, None].expand_as(matches)
+    return torch.cat([matches, overall, evidence, torch.full_like(matches[:, :, :1], side)], 2)
+
+
+def _compared(tokens: Tensor, counterparts: Tensor) -> list[Tensor]:
+    """Half of a projection shows where the two agree, and half where they differ."""
+    (token, token_rest), (match, match_rest) = tokens.chunk(2, 2), counterparts.chunk(2, 2)
+    return [token, match, token * match, (token_rest - match_rest).abs()]
+
+
+def _pooled(states: Tensor, doubts: Tensor, present: Tensor) -> list[Tensor]:
+    sizes = _sizes(present)
+    worst, total = doubts.logsumexp(1, keepdim=True), doubts.sigmoid().sum(1, keepdim=True)
+    return [states.max(1).values.relu(), states.sum(1) / sizes, worst / 4, total.log1p(), sizes.log() - 3]
+
+
+def _sizes(present: Tensor) -> Tensor:
+    return present.sum(1, keepdim=True).clamp(min=1).float()
+
+
+def _mean_direction(vectors: Tensor, side: Padding) -> Tensor:
+    return normalize((side.present[:, None].to(vectors.dtype) @ vectors)[:, 0])
 
 
 def _made_unit(rows: Tensor) -> Tensor:
     """In place, which is several times faster than `normalize`."""
     return rows.mul_(1 / torch.linalg.vector_norm(rows, dim=1, keepdim=True).clamp(min=1e-9))
-
-
-def _matches(cosines: Tensor, similarity: Tensor, mutual: Tensor, given: Tensor, received: Tensor) -> Tensor:
-    """How well each row's token is matched. `given` is its weight on the other side, and `received` theirs on it."""
-    uncontested = (2 * similarity - similarity.amax(1, keepdim=True).clamp(min=0)).amax(2)
-    features = [
-        4 * (given * cosines).sum(2) - 2,
-        4 * similarity.amax(2) - 2,
-        3 * uncontested - 1,
-        2 * mutual.sum(2).clamp(max=2) - 1,
-        2 * received.sum(2).clamp(max=4).sqrt() - 1,
-        2 * given.amax(2) - 1,
-    ]
-    return torch.stack(features, 2)
 
 
 class Head(nn.ModuleList):
@@ -151,9 +172,13 @@ class Head(nn.ModuleList):
         return head
 
     def to_arrays(self) -> Arrays:
-        """In half precision, which halves the file and changes no verdict."""
+        """In half precision, which halves the file."""
         return {name: tensor.half().cpu().numpy() for name, tensor in self.state_dict().items()}
 
     @property
+    def stages(self) -> list[Stage]:
+        return cast(list[Stage], list(self))
+
+    @property
     def device(self) -> torch.device:
-        return self[0].centre.device
+        return self.stages[0].centre.device
