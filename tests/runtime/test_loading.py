@@ -5,13 +5,13 @@ import shutil
 
 import pytest
 import torch
-from huggingface_hub import constants
+from huggingface_hub import constants, snapshot_download
 from transformers import AutoModel, PreTrainedModel
 
 from jodi.errors import JodiError
 from jodi.runtime import model_files
 from jodi.runtime.encoder import load_encoder
-from jodi.runtime.model_files import forget_commits, load_plain_tokenizer, model_fingerprint
+from jodi.runtime.model_files import find_file, forget_commits, load_plain_tokenizer, model_fingerprint
 from jodi.runtime.pretrained import load_pretrained, load_tokenizer
 from loopback_hub import DROP, RATE_LIMITED, Repo
 
@@ -106,6 +106,24 @@ def test_a_half_cached_model_says_that_it_needs_the_network(hub, tiny_model, mon
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
     with pytest.raises(JodiError, match="Hub cannot be reached"):
         load(NAME)
+
+
+@pytest.mark.parametrize("has_it", [False, True])
+def test_offline_a_decisive_file_is_absent_only_if_the_cache_knows_so(hub, tiny_model, monkeypatch, has_it):
+    def found_offline():
+        forget_commits()
+        with monkeypatch.context() as offline:
+            offline.setattr(constants, "HF_HUB_OFFLINE", True)
+            assert find_file(NAME, "generation_config.json") is None
+            return find_file(NAME, "modules.json", is_decisive=True)
+
+    hub.add_model(NAME, tiny_model)
+    hub.models[NAME].files |= {"modules.json": b"[]"} if has_it else {}
+    model_fingerprint(NAME)
+    with pytest.raises(JodiError, match="Hub cannot be reached"):
+        found_offline()
+    snapshot_download(NAME)
+    assert bool(found_offline()) == has_it
 
 
 def test_a_model_loads_after_a_passing_fault_or_a_login(hub, tiny_model, waits, monkeypatch):

@@ -17,6 +17,7 @@ import httpx2
 import huggingface_hub as hub
 from huggingface_hub import constants
 from huggingface_hub.errors import (
+    CachedRepoTreeNotFoundError,
     HfHubHTTPError,
     LocalEntryNotFoundError,
     OfflineModeIsEnabled,
@@ -49,17 +50,21 @@ def is_hub_model(name: str) -> bool:
     return is_hub_id(name) and user != "runs" and not Path(user).is_dir()
 
 
-def find_file(name: str, filename: str) -> Path | None:
-    """One of a model's files, downloaded if need be."""
+def find_file(name: str, filename: str, *, is_decisive: bool = False) -> Path | None:
+    """One of a model's files, downloaded if need be.
+
+    Offline, a file that was never cached counts as absent. For one whose absence would change the results, that is
+    an error, unless the cache knows that the model has no such file.
+    """
     if Path(name).is_dir():
         return Path(name, filename) if Path(name, filename).is_file() else None
     with explaining(name):
-        return _hub_file(*hub_commit(name), filename)
+        return _hub_file(*hub_commit(name), filename, is_decisive)
 
 
 def read_config(name: str) -> dict[str, Any]:
     with explaining(name):
-        if (file := find_file(name, _CONFIG)) is None:
+        if (file := find_file(name, _CONFIG, is_decisive=True)) is None:
             raise FileNotFoundError(f"it has no {_CONFIG}.")
         return json.loads(file.read_bytes())
 
@@ -181,13 +186,13 @@ def _commit_of(repo: str, revision: str, cache_folder: str) -> str:
     return Path(hub.hf_hub_download(repo, _CONFIG, revision=revision)).parent.name
 
 
-def _hub_file(repo: str, commit: str, filename: str) -> Path | None:
+def _hub_file(repo: str, commit: str, filename: str, is_decisive: bool) -> Path | None:
     cached = hub.try_to_load_from_cache(repo, filename, revision=commit)
     if cached is not None:
         # Anything but a path records that the Hub has no such file.
         return Path(cached) if isinstance(cached, str) else None
     if isinstance(failure := hub_failure(repo), _UNREACHABLE):
-        if filename == _CONFIG:
+        if is_decisive and _may_have(repo, commit, filename):
             raise failure
         return None
     try:
@@ -200,6 +205,14 @@ def _hub_file(repo: str, commit: str, filename: str) -> Path | None:
     except RuntimeError as error:
         # The Xet client's name for a transfer that went wrong.
         raise OSError(f"the download of {filename} failed: {error}") from error
+
+
+def _may_have(repo: str, commit: str, filename: str) -> bool:
+    """`hf download` leaves a list of the model's files in the cache."""
+    try:
+        return any(file.path == filename for file in hub.get_cached_repo_tree(repo, revision=commit))
+    except CachedRepoTreeNotFoundError:
+        return True
 
 
 def _weights_of(name: str) -> list[Path]:
