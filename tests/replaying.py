@@ -45,20 +45,26 @@ class _Tape(TorchDispatchMode):
 
 
 class TapeRecorder:
-    """Fails from its `failing_from`th recording on."""
+    """Fails from its `failing_from`th recording on, and its earlier graphs then fail as CUDA's may."""
 
     def __init__(self, failing_from=None):
         self.recordings, self.replays, self.failing_from = 0, 0, failing_from
 
+    @property
+    def has_failed(self):
+        return bool(self.failing_from) and self.recordings >= self.failing_from
+
     def record(self, work):
         self.recordings += 1
         work()
-        if self.failing_from and self.recordings >= self.failing_from:
+        if self.has_failed:
             raise RuntimeError("operation failed due to a previous error during capture")
         with patch("transformers.utils.import_utils.is_cuda_stream_capturing", lambda: True), _Tape() as tape:
             work()
 
         def replay():
+            if self.has_failed:
+                raise RuntimeError("Offset increment outside graph capture encountered unexpectedly.")
             self.replays += 1
             tape.replay()
 

@@ -1,5 +1,8 @@
 """All of training with CUDA graphs but the capture itself, for which `TapeRecorder` stands in."""
 
+import gc
+import weakref
+
 import pytest
 import torch
 from transformers import AutoModelForSequenceClassification, AutoModelForTokenClassification, TrainerCallback
@@ -90,6 +93,29 @@ def test_a_resumed_run_has_the_same_dropout_and_weights(train_tiny, graphs, tmp_
     with pytest.raises(KeyboardInterrupt):
         train_tiny(tmp_path / "resumed", **settings, callbacks=[Interrupt()])
     assert largest_difference(whole, train_tiny(tmp_path / "resumed", **settings)) == 0
+
+
+def test_nothing_of_a_step_or_a_run_waits_for_the_cycle_collector(train_tiny, graphs, tmp_path, monkeypatch):
+    """A step's autograd graph would tie the next capture to its stream, and freeing CUDA graphs would break one."""
+    made, embedded, build = [], [], replayed.ReplayedSteps
+
+    def watched(model, *arguments):
+        def before_a_pass(module, inputs, output):
+            assert all(earlier() is None for earlier in embedded)
+            embedded.append(weakref.ref(output))
+
+        with model.base_model.embeddings.register_forward_hook(before_a_pass):
+            steps = build(model, *arguments)
+        made.append(weakref.ref(steps))
+        return steps
+
+    monkeypatch.setattr(replayed, "ReplayedSteps", watched)
+    gc.disable()
+    try:
+        train_tiny(tmp_path / "run", **SETTINGS, precision="bf16", max_steps=1)
+        assert len(embedded) == 3 and [steps() for steps in made] == [None]
+    finally:
+        gc.enable()
 
 
 def test_lengths_are_rounded_to_a_few_with_little_padding():

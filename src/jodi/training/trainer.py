@@ -138,6 +138,13 @@ class TaskTrainer(Trainer):
         # Left true, Trainer multiplies a classifier's loss by the accumulation steps and the processes.
         self.model_accepts_loss_kwargs = False
 
+    def train(self, *args: Any, **settings: Any) -> Any:
+        try:
+            return super().train(*args, **settings)
+        finally:
+            # Left to the cycle collector, the graphs could be freed while the next fold records, which CUDA forbids.
+            self._replayed = None
+
     def get_train_dataloader(self) -> _Batches:
         return self._batches
 

@@ -17,7 +17,7 @@ from jodi.runtime.fast.recording import Recorder, Work, recorder_for
 from jodi.runtime.hardware import to_device
 from jodi.runtime.pretrained import window_of
 
-Inputs = dict[str, Tensor]
+Tensors = dict[str, Tensor]
 # The tests show that these never read a tensor's value in Python, which a graph cannot do.
 REPLAYABLE_MODELS = {"albert", "bert", "distilbert", "electra", "roberta", "xlm-roberta"}
 _MOST_GRAPHS = 128
@@ -27,29 +27,18 @@ _CHECKED_RATE = 1e-3
 
 def replayed_steps(
     model: Any,
-    loss_of: Callable[[Inputs], Tensor],
+    loss_of: Callable[[Tensors], Tensor],
     optimizer: Any,
     max_norm: float,
     precision: str,
-    batch: Inputs,
+    batch: Tensors,
 ) -> "ReplayedSteps | None":
     """For a single process. `batch` is what the graphs are checked on, and the model is left as it was."""
     # fp16 needs a loss scale, which is adjusted in Python.
-    if (
-        model.config.model_type not in REPLAYABLE_MODELS
-        or precision == "fp16"
-        or batch["input_ids"].ndim != 2
-    ):
+    is_suited = model.config.model_type in REPLAYABLE_MODELS and precision != "fp16"
+    if not is_suited or batch["input_ids"].ndim != 2 or not (recorder := recorder_for(model.device)):
         return None
-
-    def build() -> ReplayedSteps | None:
-        recorder = recorder_for(model.device)
-        return (
-            ReplayedSteps(model, loss_of, optimizer, max_norm, precision, batch, recorder)
-            if recorder
-            else None
-        )
-
+    build = partial(ReplayedSteps, model, loss_of, optimizer, max_norm, precision, batch, recorder)
     return attempt("CUDA graphs", build)
 
 
@@ -63,17 +52,17 @@ class ReplayedSteps:
     def __init__(
         self,
         model: Any,
-        loss_of: Callable[[Inputs], Tensor],
+        loss_of: Callable[[Tensors], Tensor],
         optimizer: Any,
         max_norm: float,
         precision: str,
-        batch: Inputs,
+        batch: Tensors,
         recorder: Recorder,
     ) -> None:
         self._model, self._loss_of, self._optimizer, self._max_norm = model, loss_of, optimizer, max_norm
         self._recorder: Recorder | None = recorder
         self._device, self._pad_id = model.device, model.config.pad_token_id or 0
-        self._graphs: dict[tuple[torch.Size, ...], tuple[Inputs, Work]] = {}
+        self._graphs: dict[tuple[torch.Size, ...], tuple[Tensors, Work]] = {}
         self._loss, self.gradient_norm = torch.zeros(2, device=self._device)
         self._rates = [torch.zeros((), device=self._device) for _ in optimizer.param_groups]
         self._weights = [weight for group in optimizer.param_groups for weight in group["params"]]
@@ -81,7 +70,7 @@ class ReplayedSteps:
         self._check_gradients(batch, recorder, precision)
         self._update = self._checked_update(recorder)
 
-    def accumulate(self, batch: Inputs) -> Tensor:
+    def accumulate(self, batch: Tensors) -> Tensor:
         """Add the batch's gradients to those since the last update, and give its loss. Nothing waits for the GPU."""
         padded = self._padded(batch)
         shapes = tuple(values.shape for values in padded.values())
@@ -98,7 +87,7 @@ class ReplayedSteps:
             rate.fill_(group["lr"])
         self._update()
 
-    def _padded(self, batch: Inputs) -> Inputs:
+    def _padded(self, batch: Tensors) -> Tensors:
         shape = batch["input_ids"].shape
         extra = max(0, min(rounded_length(shape[1]), window_of(self._model.config)) - shape[1])
         fillers = {"input_ids": self._pad_id, "labels": _IGNORED_LABEL}
@@ -109,15 +98,15 @@ class ReplayedSteps:
             for name, values in batch.items()
         }
 
-    def _fill(self, inputs: Inputs, batch: Inputs) -> None:
+    def _fill(self, inputs: Tensors, batch: Tensors) -> None:
         for name, values in batch.items():
             inputs[name].copy_(to_device(values, self._device))
 
-    def _copy_on_device(self, batch: Inputs) -> Inputs:
+    def _copy_on_device(self, batch: Tensors) -> Tensors:
         return {name: values.to(self._device, copy=True) for name, values in batch.items()}
 
-    def _graph_for(self, padded: Inputs) -> tuple[Inputs, Work]:
-        """After a failure, or past the most graphs, the same work is run unrecorded."""
+    def _graph_for(self, padded: Tensors) -> tuple[Tensors, Work]:
+        """Past the most graphs, and after a failure, the same work is run unrecorded."""
         inputs, replay = self._copy_on_device(padded), None
         work = partial(self._add_gradients, inputs)
         if self._recorder and len(self._graphs) < _MOST_GRAPHS:
@@ -125,10 +114,13 @@ class ReplayedSteps:
             devices = [self._device] if self._device.type == "cuda" else []
             with torch.random.fork_rng(devices), _restoring(self._gradients):
                 replay = attempt("further CUDA graphs", partial(self._recorder.record, work))
-            self._recorder = self._recorder if replay else None
+            if replay is None:
+                # A failed capture spoils the generator state that the earlier graphs draw their dropout from.
+                self._recorder, self._graphs = None, {}
+                self._update = partial(self._apply_gradients, None)
         return inputs, replay or work
 
-    def _add_gradients(self, inputs: Inputs) -> None:
+    def _add_gradients(self, inputs: Tensors) -> None:
         loss = self._loss_of(inputs)
         torch._foreach_add_(self._gradients, torch.autograd.grad(loss, self._weights))
         self._loss.copy_(loss.detach())
@@ -152,7 +144,7 @@ class ReplayedSteps:
             for group, settings in zip(groups, usual, strict=True):
                 group.update(settings)
 
-    def _check_gradients(self, batch: Inputs, recorder: Recorder, precision: str) -> None:
+    def _check_gradients(self, batch: Tensors, recorder: Recorder, precision: str) -> None:
         """Without dropout, a graph that was recorded on other tokens must give the unpadded batch's gradients."""
         try:
             self._model.eval()

@@ -20,11 +20,15 @@ class LoopGuard:
     def __call__(self, input_ids: Tensor, scores: Tensor) -> Tensor:
         if input_ids.shape[1] <= _GRAM:
             return scores
-        beams = len(input_ids) // len(self._in_source)
+        # Copied once, as a GPU would otherwise be waited for at each row that repeats itself.
+        input_ids, beams, banned = input_ids.cpu(), len(input_ids) // len(self._in_source), []
         grams = input_ids.unfold(1, _GRAM, 1)
         continues = (grams[:, :, :-1] == input_ids[:, None, 1 - _GRAM :]).all(2)
         for row in (continues.sum(1) >= _MOST_REPEATS).nonzero().flatten().tolist():
             for gram, count in Counter(map(tuple, grams[row, continues[row]].tolist())).items():
                 if count >= max(_MOST_REPEATS, self._in_source[row // beams][gram]):
-                    scores[row, gram[-1]] = -float("inf")
+                    banned.append((row, gram[-1]))
+        if banned:
+            rows, tokens = map(list, zip(*banned, strict=True))
+            scores[rows, tokens] = -float("inf")
         return scores
