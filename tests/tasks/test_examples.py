@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from jodi import JodiError
 from jodi.corpus.pairs import ReadOptions
+from jodi.corpus.row_languages import CorpusLanguages
 from jodi.corpus.store import PairStore
 from jodi.tasks.batches import plain_backend
 from jodi.tasks.data import SplitCorpus
 from jodi.tasks.pairs.kinds import MEASURED_KINDS
-from jodi.tasks.pairs.languages import CorpusLanguages
 from jodi.tasks.pairs.measuring import measure
 from jodi.tasks.pairs.metrics import choose_threshold
 from jodi.tasks.pairs.negatives import ExampleMaker

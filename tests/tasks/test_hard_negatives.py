@@ -7,13 +7,13 @@ from torch.nn.functional import cross_entropy, softplus
 
 import jodi
 from jodi.corpus.pairs import ReadOptions
+from jodi.corpus.row_languages import CorpusLanguages
 from jodi.corpus.store import PairStore
 from jodi.hub.runs import model_card
 from jodi.runs.run import load_model
 from jodi.tasks.batches import IGNORED
 from jodi.tasks.pairs import task as pair_task
 from jodi.tasks.pairs.kinds import MEASURED_KINDS
-from jodi.tasks.pairs.languages import CorpusLanguages
 from jodi.tasks.pairs.negatives import ExampleMaker
 from jodi.tasks.pairs.ranking import ranking_loss
 from jodi.text.scripts import dominant_script

@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 
 from jodi.corpus.columns import ReadOptions
+from jodi.corpus.keyed_rows import KeyedRows
 from jodi.corpus.sources import AlignedFiles, Source, is_hub_dataset
 from jodi.corpus.splits import Rows, distinct_rows, sample_rows
 from jodi.corpus.store import Store
 from jodi.errors import JodiError
 from jodi.files import fingerprint_files
 from jodi.report.compared import ComparedRun, keys_of
-from jodi.tasks.data import TEST_FILE, KeyedRows, read_examples
+from jodi.tasks.data import TEST_FILE, read_examples
 from jodi.tasks.evaluation import SEED, TestSet
 from jodi.tasks.task import Task
 

@@ -1,35 +1,23 @@
 """A recipe's corpus in its three parts, and the examples that a run folder keeps of them."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 import pyarrow
 import xxhash
 from pyarrow import parquet
 
-from jodi.corpus.splits import Hashes, Keys, Rows, sample_rows, split_corpus
+from jodi.corpus.splits import Hashes, Rows, sample_rows, split_corpus
 from jodi.corpus.store import Store
 from jodi.errors import JodiError
 from jodi.tasks.recipe import Recipe
 
 Row = TypeVar("Row", bound=tuple[Any, ...])
-Row_co = TypeVar("Row_co", bound=tuple[Any, ...], covariant=True)
 TEST_FILE, VALIDATION_FILE, BASELINE_FILE = "test.parquet", "validation.parquet", "baseline.parquet"
 _ROW_GROUP = 2000
-
-
-class KeyedRows(Protocol[Row_co]):
-    """Rows by number, with the hashes of each: a Store, or the examples that a run held out."""
-
-    keys: Keys
-    fingerprint: str
-    dropped: Counter[str]
-
-    def __getitem__(self, row: int) -> Row_co: ...
 
 
 class SplitCorpus(Generic[Row]):

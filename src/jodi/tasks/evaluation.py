@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jodi.corpus.columns import ReadOptions
+from jodi.corpus.keyed_rows import KeyedRows
 from jodi.corpus.splits import Rows
 from jodi.document import Block
-from jodi.tasks.data import BASELINE_FILE, KeyedRows, Row
+from jodi.tasks.data import BASELINE_FILE, Row
 from jodi.tasks.predictor import Predict
 from jodi.tasks.tally import Metrics, Tally
 from jodi.tasks.task import Task

@@ -10,6 +10,7 @@ from jodi.corpus.columns import ReadOptions
 from jodi.corpus.layout import Added
 from jodi.corpus.new_tables import write_table
 from jodi.corpus.outputs import check_outputs
+from jodi.corpus.row_languages import CorpusLanguages
 from jodi.corpus.sources import FileName, listed, path_of, paths_of, resolve, source_of
 from jodi.corpus.splits import Rows, distinct_rows, sample_rows
 from jodi.corpus.store import PairStore
@@ -18,7 +19,6 @@ from jodi.encoding.tokenizing import LABSE
 from jodi.errors import JodiError
 from jodi.languages import ENGLISH
 from jodi.scoring.aligner import Aligner
-from jodi.tasks.pairs.languages import CorpusLanguages
 from jodi.text.keys import word_key
 from jodi.words.dictionary import WordPair
 

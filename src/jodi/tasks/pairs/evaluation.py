@@ -13,6 +13,7 @@ from scipy.stats import binomtest
 from jodi.catch_rates import TRUE, catch_rates
 from jodi.corpus.hub_datasets import BPCC
 from jodi.corpus.pairs import Pair
+from jodi.corpus.row_languages import CorpusLanguages
 from jodi.document import Block, Paragraph
 from jodi.errors import JodiError
 from jodi.languages import HINDI
@@ -20,7 +21,6 @@ from jodi.tasks.evaluation import SEED, SUBJECTS, Evaluation, RunUnderTest, Summ
 from jodi.tasks.pairs import sections
 from jodi.tasks.pairs.baselines import PairBaselines
 from jodi.tasks.pairs.embeddings import View, embedding_views
-from jodi.tasks.pairs.languages import CorpusLanguages
 from jodi.tasks.pairs.metrics import pair_tally
 from jodi.tasks.pairs.negatives import ExampleMaker
 from jodi.tasks.pairs.precision import describe_threshold, threshold_for

@@ -8,11 +8,11 @@ from itertools import islice
 import numpy as np
 
 from jodi.catch_rates import TRUE
+from jodi.corpus.keyed_rows import KeyedRows
 from jodi.corpus.pairs import Pair
+from jodi.corpus.row_languages import CorpusLanguages
 from jodi.corpus.splits import Hashes, Rows, families, pair_hashes
-from jodi.tasks.data import KeyedRows
 from jodi.tasks.pairs.kinds import MEASURED_KINDS, SHUFFLED_ONLY, SWAP_KINDS
-from jodi.tasks.pairs.languages import CorpusLanguages
 from jodi.tasks.pairs.partners import NONE, nearest_partners, neighbouring_partners, shuffled_partners
 from jodi.text.keys import sentence_hash
 from jodi.text.noise import corrupt

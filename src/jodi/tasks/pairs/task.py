@@ -10,6 +10,7 @@ import numpy as np
 
 from jodi.corpus.layout import Added
 from jodi.corpus.pairs import PAIRS, Pair
+from jodi.corpus.row_languages import CorpusLanguages
 from jodi.document import Table, number
 from jodi.errors import JodiError
 from jodi.languages import ENGLISH, Language, language_named
@@ -19,7 +20,6 @@ from jodi.tasks.data import TEST_FILE, VALIDATION_FILE, SplitCorpus, write_examp
 from jodi.tasks.head import Head
 from jodi.tasks.pairs.classifier import LABELS, PairClassifier
 from jodi.tasks.pairs.kinds import SHUFFLED_ONLY, SWAP_KINDS
-from jodi.tasks.pairs.languages import CorpusLanguages
 from jodi.tasks.pairs.metrics import PAIR_METRICS, pair_tally, why_not_a_filter
 from jodi.tasks.pairs.negatives import ExampleMaker
 from jodi.tasks.pairs.ranking import grouped, ranking_loss, ungrouping

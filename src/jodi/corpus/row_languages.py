@@ -1,12 +1,12 @@
-"""The Indic language of each pair in a corpus, which decides how false pairs are made from it."""
+"""The Indic language of each pair in a corpus."""
 
 from collections import Counter, defaultdict
 
 import numpy as np
 
+from jodi.corpus.keyed_rows import KeyedRows
 from jodi.corpus.pairs import Pair
 from jodi.languages import Language, find_language, language_named
-from jodi.tasks.data import KeyedRows
 from jodi.text.identify import count_languages, identify
 from jodi.text.scripts import dominant_script
 
