@@ -8,8 +8,10 @@ from jodi.catch_rates import TRUE
 from jodi.languages import ENGLISH
 from jodi.scoring.fitting.blocks import Block
 from jodi.text.contrasts import Contrasts
+from jodi.text.names import match_names
 from jodi.text.noise import corrupt
 from jodi.text.noise.sentence import Sentence
+from jodi.text.words import split_words
 
 Sides = tuple[str, str]
 
@@ -21,7 +23,7 @@ _EDITS = (
     ("word", 0.3), ("related", 0.3), ("number", 0.3), ("addition", 0.15), ("splice", 0.08),
 )  # fmt: skip
 _MERGE_RATE = 0.12
-_RESTYLE_RATE = 0.06
+_RESTYLE_RATE = 0.3
 _DONORS_TRIED = 4
 
 
@@ -51,7 +53,7 @@ def make_examples(block: Block, material: Material, seed: int) -> list[Example]:
             examples += _misaligned(pair, others, rng)
             examples += _merged(pair, others, block, material, rng) if rng.random() < _MERGE_RATE else ()
         if rng.random() < _RESTYLE_RATE:
-            restyled = rng.choice(((pair[0].lower(), pair[1]), (pair[0], pair[1].rstrip(" .।|۔") or pair[1])))
+            restyled = _restyled(pair, rng)
             examples.append(Example(restyled, TRUE, restyled))
     for english, indic, *_ in (pair for pair in block.pairs if not pair.is_true):
         origin = next((pair for pair in true if pair[0] == english or pair[1] == indic), None)
@@ -73,6 +75,34 @@ def _edited(pair: Sides, block: Block, material: Material, rng: random.Random) -
             ):
                 yield Example(false, kind, pair)
                 break
+
+
+def _restyled(pair: Sides, rng: random.Random) -> Sides:
+    """The same pair as a crawl may hold it: in lower case, with names left in Latin letters, or with letters lost."""
+    english, indic = pair
+    style = rng.random()
+    if style < 0.1:
+        return english.lower(), indic.rstrip(" .।|۔") or indic
+    if style < 0.25:
+        return _with_typos(english, rng), indic
+    words = split_words(english), split_words(indic)
+    for spelled, source in sorted(
+        {index: source for source, index in match_names(*words)}.items(), reverse=True
+    ):
+        indic = (
+            indic[: words[1][spelled].start]
+            + _with_typos(words[0][source].text, rng, 0.4)
+            + indic[words[1][spelled].end :]
+        )
+    return english, _with_typos(indic, rng)
+
+
+def _with_typos(text: str, rng: random.Random, rate: float = 0.1) -> str:
+    def mistyped(word: str) -> str:
+        lost = rng.choice((0, len(word) - 1, rng.randrange(len(word))))
+        return word[:lost] + word[lost + 1 :] if len(word) > 2 and word[lost] not in "0123456789" else word
+
+    return " ".join(mistyped(word) if rng.random() < rate else word for word in text.split())
 
 
 def _misaligned(pair: Sides, others: Sequence[Sides], rng: random.Random) -> Iterator[Example]:
