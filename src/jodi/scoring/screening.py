@@ -18,7 +18,7 @@ from jodi.scoring.language_plan import LanguagePlan
 from jodi.scoring.opinions import Candidate
 from jodi.scoring.verdicts import Assessment, TextPair
 from jodi.text.visible import visible_text
-from jodi.text.words import has_words
+from jodi.text.words import has_words, with_dandas
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _LIST_MARKER = re.compile(
@@ -79,7 +79,7 @@ class Screen:
             return Assessment(1.0, True, "", language.code)
         if not is_judged:
             return self._unjudged(language.name, language.code)
-        english, indic = (_without_marker(side.text) for side in analysis.sides)
+        english, indic = map(_without_marker, (analysis.english.text, with_dandas(analysis.indic.text)))
         candidate = Candidate(english, indic, language.code, self.checks and numbers_agree(analysis))
         doubt = find_doubt(analysis, self.allow) if self.checks else None
         return Pending(candidate, english_first, *((doubt.weight, doubt.reason) if doubt else ()))
