@@ -16,19 +16,20 @@ from jodi.runtime.model_files import find_file
 Step = Callable[[Tensor], Tensor]
 
 
-def _weighted_mean(states: Tensor) -> Tensor:
-    weights = torch.arange(1.0, len(states) + 1)
-    return weights @ states / weights.sum()
+def _summed(states: Tensor, weights: Tensor, power: float = 1) -> Tensor:
+    """Over the weights' total, raised to `power`."""
+    return (weights[:, None] @ states)[:, 0] / weights.sum(1, keepdim=True) ** power
 
 
-# Each mode with its key in older configs, in the order in which those joined them.
-_MODES: dict[str, tuple[str, Step]] = {
-    "cls": ("cls_token", lambda states: states[0]),
-    "max": ("max_tokens", lambda states: states.amax(0)),
-    "mean": ("mean_tokens", lambda states: states.mean(0)),
-    "mean_sqrt_len_tokens": ("mean_sqrt_len_tokens", lambda states: states.sum(0) / len(states) ** 0.5),
-    "weightedmean": ("weightedmean_tokens", _weighted_mean),
-    "lasttoken": ("lasttoken", lambda states: states[-1]),
+# Each mode with its key in older configs, in the order in which those joined them. A mode takes padded states, whose
+# filler is each row's last token, and a mask that is 1 for the real tokens.
+_MODES: dict[str, tuple[str, Callable[[Tensor, Tensor], Tensor]]] = {
+    "cls": ("cls_token", lambda states, _: states[:, 0]),
+    "max": ("max_tokens", lambda states, _: states.amax(1)),
+    "mean": ("mean_tokens", _summed),
+    "mean_sqrt_len_tokens": ("mean_sqrt_len_tokens", lambda states, mask: _summed(states, mask, 0.5)),
+    "weightedmean": ("weightedmean_tokens", lambda states, mask: _summed(states, mask * mask.cumsum(1))),
+    "lasttoken": ("lasttoken", lambda states, _: states[:, -1]),
 }
 _ACTIVATIONS = {name: getattr(nn, name) for name in ("Identity", "Tanh", "ReLU", "GELU", "Sigmoid", "SiLU")}
 
@@ -55,12 +56,12 @@ class Pooling:
             lower_case=settings.get("do_lower_case", False),
             prompt=(shared.get("prompts") or {}).get(shared.get("default_prompt_name")) or "",
         )
-        for module in _read(name, "modules.json") or []:
+        for module in _read(name, "modules.json", is_decisive=True) or []:
             pooling._add(name, module["type"].rpartition(".")[2], PurePosixPath(module["path"]))
         return pooling
 
-    def pooled(self, states: Tensor) -> Tensor:
-        return torch.cat([_MODES[mode][1](states) for mode in self.modes])
+    def pooled(self, states: Tensor, mask: Tensor) -> Tensor:
+        return torch.cat([_MODES[mode][1](states.float(), mask.float()) for mode in self.modes], 1)
 
     def projected(self, vectors: Tensor) -> Tensor:
         for layer in self.layers:
@@ -88,7 +89,7 @@ class Pooling:
 def _dense(name: str, folder: PurePosixPath) -> list[Step]:
     config = _required(name, folder / "config.json")
     activation = config.get("activation_function", "Tanh").rpartition(".")[2]
-    file = find_file(name, str(folder / "model.safetensors"))
+    file = find_file(name, str(folder / "model.safetensors"), is_decisive=True)
     if file is None or activation not in _ACTIVATIONS or config.get("use_residual"):
         raise JodiError(
             f"Jodi cannot run the projection layer {folder} of {name}. It needs safetensors weights, no residual, "
@@ -98,12 +99,12 @@ def _dense(name: str, folder: PurePosixPath) -> list[Step]:
     return [lambda vectors: nn.functional.linear(vectors, **weights), _ACTIVATIONS[activation]()]
 
 
-def _read(name: str, filename: str) -> Any:
-    file = find_file(name, filename)
+def _read(name: str, filename: str, *, is_decisive: bool = False) -> Any:
+    file = find_file(name, filename, is_decisive=is_decisive)
     return json.loads(file.read_bytes()) if file else None
 
 
 def _required(name: str, path: PurePosixPath) -> Any:
-    if (config := _read(name, str(path))) is None:
+    if (config := _read(name, str(path), is_decisive=True)) is None:
         raise JodiError(f"Cannot load the model {name}: its modules.json needs {path}, which was not found.")
     return config

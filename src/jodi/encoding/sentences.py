@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 
 from jodi.encoding.pooling import Pooling
-from jodi.runtime.batching import batches_by_length
+from jodi.runtime.batching import Batch, batches_by_length
 from jodi.runtime.encoder import load_encoder
 from jodi.runtime.model_files import load_plain_tokenizer, weight_files
 from jodi.text.transliteration import for_encoder
@@ -21,14 +21,15 @@ _CHUNK = 4096
 
 
 class SentenceEncoder:
-    def __init__(self, name: str) -> None:
-        self._name, self._encoder, self.pooling = name, load_encoder(name), Pooling.load(name)
+    def __init__(self, name: str, pooling: Pooling) -> None:
+        self._name, self._encoder, self.pooling = name, load_encoder(name), pooling
         self._tokenizer, window = load_plain_tokenizer(name), self._encoder.window
         self._tokenizer.enable_truncation(min(self.pooling.max_tokens or window, window))
 
     @classmethod
     def load(cls, name: str = MINILM) -> Self:
-        return cls(name)
+        """With the model's own pooling."""
+        return cls(name, Pooling.load(name))
 
     @property
     def parameters(self) -> int:
@@ -36,35 +37,29 @@ class SentenceEncoder:
         return sum(math.prod(file.get_slice(key).get_shape()) for file in files for key in file.offset_keys())
 
     def embed(self, sentences: Sequence[str]) -> Vectors:
-        """Unit vectors, through the model's own prompt, pooling and projection layers."""
+        """Unit vectors, through the pooling's prompt, modes and projection layers."""
         pooling = self.pooling
         texts = [pooling.prompt + (text.lower() if pooling.lower_case else text) for text in sentences]
         skipped = 0 if pooling.pools_prompt or not pooling.prompt else self._prompt_tokens()
-        pooled = {place: pooling.pooled(states[skipped:]) for place, states in self._states(texts)}
+        places, pooled = [], []
         with torch.inference_mode():
-            vectors = pooling.projected(torch.stack([pooled[place] for place in range(len(texts))]))
-        return unit_length(vectors.numpy())
+            for batch_places, batch in self._batches(texts):
+                places += batch_places
+                states, mask = batch.padded()
+                # Only the sentences' vectors leave the device.
+                pooled.append(pooling.pooled(states[:, skipped:], mask[:, skipped:]))
+            vectors = pooling.projected(torch.cat(pooled).cpu())
+        return unit_length(vectors.numpy()[np.argsort(places)])
 
-    def first_and_mean(self, sentences: Sequence[str]) -> dict[str, Vectors]:
-        """Unit vectors of the bare encoder, under `cls` (the first token) and `mean` (all tokens)."""
-        first, mean = np.empty((2, len(sentences), self._encoder.width), np.float32)
-        for place, states in self._states(sentences):
-            first[place], mean[place] = states[0], states.mean(0)
-        return {"cls": unit_length(first), "mean": unit_length(mean)}
-
-    def _states(self, texts: Sequence[str]) -> Iterator[tuple[int, torch.Tensor]]:
+    def _batches(self, texts: Sequence[str]) -> Iterator[tuple[list[int], Batch]]:
+        """The last states of texts of like length, with the texts' places."""
         encoder = self._encoder
         for start in range(0, len(texts), _CHUNK):
-            rows = [
-                row.ids
-                for row in self._tokenizer.encode_batch_fast(
-                    list(map(for_encoder, texts[start : start + _CHUNK]))
-                )
-            ]
+            readable = list(map(for_encoder, texts[start : start + _CHUNK]))
+            rows = [row.ids for row in self._tokenizer.encode_batch_fast(readable)]
             for places in batches_by_length(list(map(len, rows)), encoder.max_tokens):
                 batch = encoder.advance(encoder.embed([rows[place] for place in places]), encoder.depth)
-                states = batch.states.float().cpu().split(batch.lengths.tolist())
-                yield from zip((start + place for place in places), states, strict=True)
+                yield [start + place for place in places], batch
 
     def _prompt_tokens(self) -> int:
         is_special = self._tokenizer.encode(self.pooling.prompt).special_tokens_mask

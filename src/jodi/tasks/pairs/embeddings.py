@@ -12,7 +12,8 @@ from sklearn.manifold import TSNE
 
 from jodi.corpus.pairs import Pair
 from jodi.document import Spreadsheet
-from jodi.encoding.sentences import SentenceEncoder, Vectors
+from jodi.encoding.pooling import Pooling
+from jodi.encoding.sentences import SentenceEncoder, Vectors, unit_length
 from jodi.errors import JodiError
 from jodi.tasks.evaluation import SEED, RunUnderTest
 from jodi.text.keys import sentence_hash
@@ -21,6 +22,7 @@ logger = logging.getLogger(__name__)
 
 MAX_PAIRS = 200
 _MIN_PAIRS = 3
+_POOLINGS = ["cls", "mean"]
 
 
 @dataclass
@@ -79,9 +81,9 @@ def embedding_views(runs: Sequence[RunUnderTest], examples: Sequence[Pair]) -> t
     def embedded(model: str | None, pairs: tuple[Pair, ...]) -> dict[str, Vectors]:
         if not model:
             raise JodiError("The base model is not recorded.")
-        return SentenceEncoder.load(model).first_and_mean(
-            [pair.src for pair in pairs] + [pair.tgt for pair in pairs]
-        )
+        sentences = [pair.src for pair in pairs] + [pair.tgt for pair in pairs]
+        joined = SentenceEncoder(model, Pooling(_POOLINGS)).embed(sentences)
+        return dict(zip(_POOLINGS, map(unit_length, np.hsplit(joined, len(_POOLINGS))), strict=True))
 
     views, notes = [], []
     for run in runs:
