@@ -13,7 +13,7 @@ from jodi.errors import JodiError
 from jodi.files import fingerprint_files
 from jodi.languages import HINDI
 from jodi.scoring.model.fitted import BUILT_IN, FittedScorer
-from jodi.scoring.scorer import Scorer
+from jodi.scoring.scorer import Scorer, sample_of
 from support import ROOT, sample_pairs, write_pairs
 
 pytestmark = pytest.mark.real_model
@@ -131,6 +131,10 @@ def test_the_wrong_words_are_the_doubtful_ones(scorer):
 def test_one_calls_language_does_not_trap_the_next(any_language):
     assert all(verdict.keep for verdict in any_language.score(TRUE_PAIRS * 3)[:3])
     assert [(row.keep, row.language) for row in any_language.explain([TAMIL])] == [(True, "tam")]
+
+
+def test_two_languages_that_alternate_are_both_seen():
+    assert set(sample_of([TAMIL, WRONG_WORD] * 1500)) == {TAMIL, WRONG_WORD}
 
 
 def test_a_language_that_it_cannot_judge_is_never_passed_in_silence():

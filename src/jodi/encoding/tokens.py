@@ -15,7 +15,7 @@ from jodi.runtime.encoder import Encoder, load_encoder
 from jodi.runtime.hardware import to_device
 from jodi.runtime.model_files import model_fingerprint
 
-Rows = NDArray[np.int64]
+Places = NDArray[np.int64]
 
 # A longer sentence goes through the encoder in equal windows.
 _WINDOW_TOKENS = 160
@@ -34,7 +34,7 @@ class TokenEncoder:
     def fingerprint(self) -> str:
         return fingerprint(model_fingerprint(self._name), self._encoder.precision)
 
-    def begin(self, tokens: Tokens, sentences: Rows) -> "Encoding":
+    def begin(self, tokens: Tokens, sentences: Places) -> "Encoding":
         """Start on some of the sentences, as one batch."""
         lengths = tokens.lengths
         ids = tokens.ids[spans((lengths.cumsum() - lengths)[sentences], lengths[sentences])]
@@ -93,6 +93,6 @@ class Encoding:
         self._sentences, self.lengths = (is_kept.cumsum() - 1)[self._sentences[rows]], self.lengths[is_kept]
 
 
-def spans(starts: NDArray[np.integer], lengths: NDArray[np.integer]) -> Rows:
+def spans(starts: NDArray[np.integer], lengths: NDArray[np.integer]) -> Places:
     """The ranges with these starts and lengths, end to end."""
     return np.arange(lengths.sum()) + (starts - (lengths.cumsum() - lengths)).repeat(lengths)

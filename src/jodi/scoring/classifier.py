@@ -9,9 +9,7 @@ from scipy.special import logit
 
 from jodi.files import fingerprint
 from jodi.runs.run import Run
-from jodi.scoring.opinions import Candidate, Opinions
-
-Sides = tuple[str, str]
+from jodi.scoring.opinions import Candidate, Opinions, Sides
 
 # Where to cut a long side, best first, and how far from the wanted place each may be.
 _BREAKS = [(regex.compile(r"(?<=[.!?।|۔॥]['\"”’)]?)\s+"), 0.2), (regex.compile(r"\s+"), 0.25)]

@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from jodi.languages import Language
 
+Sides = tuple[str, str]  # English first
+
 # What the head tells apart. A side has a surplus where the other lacks part of it.
 FAULTS = ("unrelated", "english_surplus", "indic_surplus", "word", "name", "number", "negation")
 

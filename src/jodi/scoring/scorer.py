@@ -2,6 +2,7 @@
 
 import logging
 import math
+import random
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -20,7 +21,7 @@ from jodi.scoring.screening import Pending, Screen, Screened, refusal, unreadabl
 from jodi.scoring.verdicts import Assessment, TextPair, Verdict
 
 logger = logging.getLogger(__name__)
-Pair = TypeVar("Pair", bound=Sequence[str])
+Row = TypeVar("Row", bound=Sequence[Any])
 
 _SAMPLE_ROWS = 2000
 _CHUNK_CHARACTERS = 300_000
@@ -128,7 +129,7 @@ class Scorer:
 
     def _assessed(self, data: Any, doubts_below: float) -> list[Assessment]:
         pairs, columns = _text_pairs(data)
-        screen = self._screen_for(pairs, columns)
+        screen = self._screen_for(sample_of(pairs), columns)
         return [row for chunk in chunks(pairs) for row in self.assess(screen(chunk), doubts_below)]
 
     def _assessment(
@@ -157,11 +158,7 @@ class Scorer:
         return assessment
 
     def _screen_for(self, pairs: Sequence[TextPair], columns: tuple[str, str]) -> Screen:
-        sample = [
-            visible(pair)
-            for pair in pairs[:: len(pairs) // _SAMPLE_ROWS + 1]
-            if not unreadable(pair, columns)
-        ]
+        sample = [visible(pair) for pair in pairs if not unreadable(pair, columns)]
         plan = LanguagePlan.from_sample(sample, self._declared, columns)
         languages = frozenset(self._model.languages)
         if (
@@ -199,9 +196,14 @@ class Scorer:
         )
 
 
-def chunks(pairs: Iterable[Pair]) -> Iterator[list[Pair]]:
+def sample_of(pairs: Sequence[Row]) -> list[Row]:
+    """Enough to tell the languages by. At random, as a stride would miss one of two that alternate."""
+    return random.Random(0).sample(pairs, min(len(pairs), _SAMPLE_ROWS))
+
+
+def chunks(pairs: Iterable[Row]) -> Iterator[list[Row]]:
     """Of a size whose tokens and their facts are easily held at once."""
-    chunk: list[Pair] = []
+    chunk: list[Row] = []
     size = 0
     for pair in pairs:
         chunk.append(pair)

@@ -3,13 +3,11 @@
 Encoders place such words close together, so a swap among them needs evidence of its own.
 """
 
-import re
 from collections.abc import Mapping, Sequence
 
 # For a folded word, the words that would be wrong in its place.
 Contrasts = Mapping[str, Sequence[str]]
 
-_NEGATIVE_PREFIX = re.compile(r"(?:un|in|im|il|ir|dis|non|गैर|निर्|अन|अ|बे|ना|غیر|بے|نا)(\D{4,})")
 _OPPOSITES = """
 good/bad better/worse best/worst big/small large/small larger/smaller largest/smallest high/low
 higher/lower highest/lowest long/short longer/shorter hot/cold warm/cold new/old young/old rich/poor
@@ -55,9 +53,3 @@ def _contrasts() -> dict[str, tuple[str, ...]]:
 
 
 CONTRASTS = _contrasts()
-
-
-def without_negative_prefix(folded: str) -> str | None:
-    """Return what a word such as "unsafe" or "असुरक्षित" would be the opposite of."""
-    match = _NEGATIVE_PREFIX.fullmatch(folded)
-    return match[1] if match else None

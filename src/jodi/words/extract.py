@@ -84,8 +84,11 @@ def _entries(
     """The score is the share of the English word's uses that the link takes, lowered if the other word is shared."""
     found: dict[str, list[tuple[float, str, int]]] = {}
     for (word, translation), (strength, count) in links.items():
-        own, other = strength / (english[word] + _PRIOR_COUNT), strength / (indic[translation] + _PRIOR_COUNT)
-        score = round(min(own, 1) ** 0.8 * min(other, 1) ** 0.2, 4)
+        share, other = (
+            strength / (english[word] + _PRIOR_COUNT),
+            strength / (indic[translation] + _PRIOR_COUNT),
+        )
+        score = round(min(share, 1) ** 0.8 * min(other, 1) ** 0.2, 4)
         if (
             score >= min_score
             and word[0].isalpha()

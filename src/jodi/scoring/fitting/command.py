@@ -12,7 +12,7 @@ from jodi.scoring.fitting.blocks import BLOCK_PAIRS, FitPair
 from jodi.scoring.fitting.fit import Plan, blank_scorer, fit
 from jodi.scoring.language_plan import LanguagePlan
 from jodi.scoring.model.fitted import FittedScorer
-from jodi.scoring.scorer import indic_languages
+from jodi.scoring.scorer import indic_languages, sample_of
 from jodi.scoring.screening import visible
 from jodi.scoring.verdicts import TextPair
 from jodi.text.words import has_words
@@ -24,7 +24,6 @@ _MIN_TRUE_PAIRS = 20
 # A longer pair would cost as much as hundreds of others.
 _MOST_CHARACTERS = 1500
 _MOST_LEXICON_PAIRS = 50_000
-_SAMPLE_ROWS = 2000
 # Few pairs get several rounds of false ones, up to about as many as this number of pairs would give.
 _ENOUGH_PAIRS = 1500
 _USEFUL_CATCH_RATE = 0.9
@@ -80,7 +79,7 @@ def _read(sources: FileName | Sequence[FileName], language: str | None) -> list[
     """Each pair as a reader would see it. A row that is noise in its corpus's language is left out."""
     names = listed(sources)
     rows = list(read_pairs(map(source_of, names), ReadOptions(language=language))) if names else []
-    sample = list(map(_text_pair, rows[:: len(rows) // _SAMPLE_ROWS + 1]))
+    sample = list(map(_text_pair, sample_of(rows)))
     pairs = list(_placed(rows, LanguagePlan.from_sample(sample, indic_languages(language))))
     if len(pairs) < len(rows):
         logger.info(

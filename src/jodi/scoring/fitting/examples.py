@@ -7,13 +7,12 @@ from typing import NamedTuple
 from jodi.catch_rates import TRUE
 from jodi.languages import ENGLISH
 from jodi.scoring.fitting.blocks import Block
+from jodi.scoring.opinions import Sides
 from jodi.text.contrasts import Contrasts
 from jodi.text.names import match_names
 from jodi.text.noise import corrupt
 from jodi.text.noise.sentence import Sentence
 from jodi.text.words import split_words
-
-Sides = tuple[str, str]
 
 LABELLED = "labelled"
 MISALIGNED = {"neighbour": 0.4, "shuffled": 0.15}

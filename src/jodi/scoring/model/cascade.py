@@ -8,7 +8,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from jodi.encoding.tokens import TokenEncoder
+from jodi.encoding.tokens import Places, TokenEncoder
 from jodi.files import fingerprint
 from jodi.runtime.batching import batches_by_length
 from jodi.runtime.hardware import to_device
@@ -17,8 +17,6 @@ from jodi.scoring.model.fitted import THRESHOLD, FittedScorer
 from jodi.scoring.model.head import Finding, Head, in_corpora
 from jodi.scoring.model.inputs import Inputs, make_inputs
 from jodi.scoring.opinions import FAULTS, Candidate, Opinions, Suspect
-
-Rows = NDArray[np.int64]
 
 # Over this stretch of log-odds before an exit, a stage's verdict takes over from the later ones'. With a sharp
 # exit, a rounding error could make a score jump.
@@ -64,8 +62,8 @@ class Cascade:
         return opinions
 
     def _leavers(
-        self, inputs: Inputs, facts: TokenFacts, rows: Rows, log_odds: NDArray[np.float64]
-    ) -> Iterator[tuple[Rows, Rows, Finding]]:
+        self, inputs: Inputs, facts: TokenFacts, rows: Places, log_odds: NDArray[np.float64]
+    ) -> Iterator[tuple[Places, Places, Finding]]:
         """Adds up the rows' `log_odds`. For each stage: the rows that leave, their places in its finding, and that."""
         device, lengths, fitted = self._encoder.device, inputs.tokens.lengths, self._fitted
         codes = [inputs.languages[row] for row in rows.tolist()]
@@ -121,7 +119,7 @@ def exit_share(log_odds: NDArray[np.floating], low: float, high: float) -> NDArr
 
 
 def _suspects(
-    inputs: Inputs, words: list[NDArray[np.int64]], rows: Rows, places: Rows, finding: Finding
+    inputs: Inputs, words: list[NDArray[np.int64]], rows: Places, places: Places, finding: Finding
 ) -> Iterator[tuple[int, Suspect]]:
     """Only these pairs' doubts leave the device. A word is as doubtful as its most doubtful token."""
     chosen = to_device(torch.from_numpy(places), finding.true.device)

@@ -50,11 +50,11 @@ def corrupt(
         )
     english_first = _latin_share(pair[0] + donor[0]) >= _latin_share(pair[1] + donor[1])
     languages = (ENGLISH, language) if english_first else (language, ENGLISH)
-    own, lent = (list(map(Sentence, texts, languages)) for texts in (pair, donor))
-    if not all(sentence.words for sentence in own):
+    sides, lent = (list(map(Sentence, texts, languages)) for texts in (pair, donor))
+    if not all(sentence.words for sentence in sides):
         return None
     for side in rng.sample((0, 1), 2):
-        text = _EDITS[kind](Edit(own[side], own[1 - side], lent[side], lent[1 - side], rng, contrasts))
+        text = _EDITS[kind](Edit(sides[side], sides[1 - side], lent[side], lent[1 - side], rng, contrasts))
         if text is not None and sentence_key(text) != sentence_key(pair[side]):
             return (text, pair[1]) if side == 0 else (pair[0], text)
     return None

@@ -35,11 +35,13 @@ def swap_opposite(edit: Edit) -> str | None:
     return target.replace(index, index + 1, other.title() if target.words[index].text.istitle() else other)
 
 
-def _swap(edit: Edit, own: list[int], lent: list[int]) -> str | None:
-    new = unlike_words([edit.donor.words[index] for index in lent], edit.target, edit.partner) if own else []
+def _swap(edit: Edit, places: list[int], lent: list[int]) -> str | None:
+    new = (
+        unlike_words([edit.donor.words[index] for index in lent], edit.target, edit.partner) if places else []
+    )
     if not new:
         return None
-    index = edit.rng.choice(own)
+    index = edit.rng.choice(places)
     return edit.target.replace(index, index + 1, edit.rng.choice(new).text)
 
 
