@@ -103,7 +103,7 @@ def program(name):
 
 def run_command(*command, **settings):
     done = subprocess.run(list(map(str, command)), capture_output=True, text=True, timeout=400, **settings)
-    assert done.returncode == 0, done.stderr
+    assert done.returncode == 0, done.stderr + done.stdout
     return done
 
 

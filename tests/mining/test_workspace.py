@@ -1,15 +1,11 @@
 import random
 
-import pytest
-import torch
-
 import jodi
 from jodi.mining import embeddings
 from kills import calls_made, damage, killed_at
 from support import sample_pairs
 
 
-@pytest.mark.skipif(torch.cuda.is_available(), reason="A process that has used CUDA cannot be copied.")
 def test_kills_and_damage_at_random_points_change_no_byte(tiny_model, tmp_path, monkeypatch):
     monkeypatch.setattr(embeddings, "SHARD_ROWS", 8)
     sides = [tmp_path / "en.txt", tmp_path / "hi.txt"]
