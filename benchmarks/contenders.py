@@ -61,7 +61,7 @@ def train_jodi(name: str, settings: Settings) -> Timing:
 
     from jodi.runtime.hardware import choose_device, choose_precision
     from jodi.runtime.pretrained import load_tokenizer
-    from jodi.tasks.pairs.task import Pairs
+    from jodi.tasks.pairs.task import PairTask
     from jodi.training.loop import fit
     from jodi.training.model import starting_model
     from jodi.training.recipe import load_recipe
@@ -69,7 +69,7 @@ def train_jodi(name: str, settings: Settings) -> Timing:
     # The embedding rows that are trained are the whole corpus's.
     examples = {part: load_from_disk(f"{name}/{part}") for part in ("train", "corpus")}
     examples["validation"] = examples["train"]
-    task, tokenizer, device = Pairs({}), load_tokenizer(settings["mbert"]), choose_device()
+    task, tokenizer, device = PairTask({}), load_tokenizer(settings["mbert"]), choose_device()
 
     def train(steps: int, stopwatch: Any) -> None:
         recipe = load_recipe("mbert", max_steps=steps, eval_steps=steps)

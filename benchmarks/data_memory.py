@@ -16,13 +16,13 @@ from jodi.corpus.sources import SAMPLE
 def prepare_examples(corpus: str) -> None:
     from jodi.corpus.store import PairStore
     from jodi.tasks.data import SplitCorpus
-    from jodi.tasks.pairs.task import Pairs
+    from jodi.tasks.pairs.task import PairTask
     from jodi.training.examples import tokenized_examples
     from jodi.training.recipe import load_recipe
 
     recipe = load_recipe("mbert", data=corpus)
     data = SplitCorpus(PairStore.open([corpus], recipe.read_options), recipe)
-    task = Pairs.for_data(data)
+    task = PairTask.for_data(data)
     tokenized_examples(task, data, "train", task.build_tokenizer(recipe.model, data))
 
 

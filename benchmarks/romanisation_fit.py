@@ -19,7 +19,7 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from jodi.codemix.letters import letters_of, standard_form
-from jodi.codemix.spelling_model import WEIGHTS_FILE, Weights, clues, spell
+from jodi.codemix.spelling_model import WEIGHTS_FILE, SpellingWeights, clues, spell
 from jodi.codemix.spelling_rules import spell_by_rule
 
 CREDIT = (
@@ -93,7 +93,7 @@ def fit_letter(examples: Examples) -> dict[str, dict[str, int]]:
     return dict(weights)
 
 
-def fit(lexicon: Lexicon) -> Weights:
+def fit(lexicon: Lexicon) -> SpellingWeights:
     return {letter: fit_letter(own) for letter, own in sorted(examples_by_letter(lexicon).items())}
 
 

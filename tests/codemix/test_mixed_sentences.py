@@ -13,8 +13,8 @@ def mixed(english, hindi, links, tags=("NOUN", "NOUN")):
     """`links` is `english=hindi` or `english=hindi=strength`. Linked words get `tags`, and the others X."""
     pair = TextAnalysis((english, hindi), HINDI)
     words = [[word.text for word in side.words] for side in pair.sides]
-    strengths = np.zeros([len(own) for own in words], np.float32)
-    tagged = [["X"] * len(own) for own in words]
+    strengths = np.zeros([len(side) for side in words], np.float32)
+    tagged = [["X"] * len(side) for side in words]
     for link in links.split():
         first, second, strength = [*link.split("="), "1"][:3]
         row, column = words[0].index(first), words[1].index(second)

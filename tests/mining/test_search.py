@@ -44,7 +44,10 @@ def test_the_chain_of_anchors_is_a_longest_rising_one(values):
     longest = []
     for value in values:
         longest.append(
-            1 + max((size for size, own in zip(longest, values, strict=False) if own < value), default=0)
+            1
+            + max(
+                (size for size, earlier in zip(longest, values, strict=False) if earlier < value), default=0
+            )
         )
     chain = _longest_rising(np.array(values))
     assert len(chain) == max(longest, default=0)

@@ -64,8 +64,8 @@ def test_a_translator_reads_the_test_in_its_own_direction(task_runs, tmp_path, n
 def test_each_row_is_answered_by_a_fold_that_never_saw_it(train_task, tmp_path, no_pictures):
     run = train_task("classification", tmp_path / "folds", folds=2, max_steps=3)
     summary = jodi.evaluate(run, output_dir=tmp_path)
-    own = [record_of(run / f"fold-{number}")["results"]["test"] for number in (1, 2)]
-    right = sum(fold["accuracy"] * fold["examples"] for fold in own)
+    held_out = [record_of(run / f"fold-{number}")["results"]["test"] for number in (1, 2)]
+    right = sum(fold["accuracy"] * fold["examples"] for fold in held_out)
     assert summary["systems"][0]["metrics"]["accuracy"] == pytest.approx(right / 120)
     assert (summary["data"]["examples"], summary["spreads"][0]["count"]) == (120, 2)
 

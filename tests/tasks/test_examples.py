@@ -17,7 +17,7 @@ from jodi.tasks.pairs.measuring import measure
 from jodi.tasks.pairs.metrics import choose_threshold
 from jodi.tasks.pairs.negatives import ExampleMaker
 from jodi.tasks.pairs.partners import shuffled_partners
-from jodi.tasks.pairs.task import Pairs
+from jodi.tasks.pairs.task import PairTask
 from jodi.tasks.pairs.tokenized import encode_pairs
 from jodi.tasks.tokenizer_check import check_tokenizer
 from jodi.training.examples import tokenized_examples
@@ -106,7 +106,7 @@ def test_examples_are_joined_as_the_tokenizer_would_and_cut_side_by_side(corpus)
 def test_the_cache_is_reused_until_it_is_damaged_or_anything_changes(corpus, unseen_corpus, monkeypatch):
     def cache_file(path=corpus, tokenizer=None, **settings):
         data = SplitCorpus(PairStore.open([path], ReadOptions()), load_recipe("mbert", **settings))
-        examples = tokenized_examples(Pairs.for_data(data), data, "train", tokenizer or tiny_tokenizer())
+        examples = tokenized_examples(PairTask.for_data(data), data, "train", tokenizer or tiny_tokenizer())
         return Path(examples.cache_files[0]["filename"])
 
     first = cache_file()

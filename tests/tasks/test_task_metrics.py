@@ -8,7 +8,7 @@ from sklearn.metrics import accuracy_score, f1_score
 from jodi.tasks.example import Example
 from jodi.tasks.labelling.labels import by_label, label_set
 from jodi.tasks.tagging.entities import entities, marks_entities
-from jodi.tasks.tagging.task import Tagging
+from jodi.tasks.tagging.task import TaggingTask
 from jodi.tasks.tagging.windows import windows_of
 from jodi.tasks.translation.evaluation import without_masks
 from jodi.tasks.translation.metrics import TranslationScorer
@@ -23,7 +23,7 @@ def test_label_figures_are_scikit_learn_s(sentences):
     items = [Example("", " ".join(true for true, _ in rows)) for rows in sentences]
     answers = [" ".join(given.upper() for _, given in rows) for rows in sentences]
     true, answered = zip(*(row for rows in sentences for row in rows), strict=True)
-    assert Tagging({"labels": ["en", "hi"]}).tally(items, answers).metrics() == pytest.approx(
+    assert TaggingTask({"labels": ["en", "hi"]}).tally(items, answers).metrics() == pytest.approx(
         {
             "accuracy": accuracy_score(true, answered),
             "macro_f1": f1_score(true, answered, average="macro"),
@@ -54,7 +54,7 @@ def test_entities(tags, expected):
 
 
 def test_half_an_entity_is_a_miss():
-    task = Tagging({"labels": ["B-PER", "I-PER", "O"]})
+    task = TaggingTask({"labels": ["B-PER", "I-PER", "O"]})
     figures = task.tally([Example("", "B-PER I-PER O B-PER O")], ["B-PER O O B-PER B-PER"]).metrics()
     assert (figures["entity_precision"], figures["entity_recall"]) == (pytest.approx(1 / 3), 0.5)
     assert (task.headline, figures["entity_f1"], figures["accuracy"]) == ("entity_f1", 0.4, 0.6)

@@ -6,7 +6,7 @@ from jodi.runtime.generation import FastGenerator
 from jodi.tasks.example import Example
 from jodi.tasks.translation.loops import LoopGuard
 from jodi.tasks.translation.restoring import restored
-from jodi.tasks.translation.task import Translation
+from jodi.tasks.translation.task import TranslationTask
 from task_support import tiny_seq2seq
 
 
@@ -36,7 +36,7 @@ def test_a_loop_is_stopped_unless_the_source_has_it():
 
 def test_a_target_without_words_is_not_trained_on(tokenizer):
     items = [Example("kal hai", ")"), Example(":)", ":)"), Example("kal", "today")]
-    assert len(Translation({}).encode(items, tokenizer)["labels"]) == 2
+    assert len(TranslationTask({}).encode(items, tokenizer)["labels"]) == 2
 
 
 @pytest.mark.parametrize("kind", ["t5", "mt5", "nllb"])

@@ -9,9 +9,9 @@ import pytest
 
 from jodi import JodiError
 from jodi.files import cache_folder
-from jodi.runs.record import Record
+from jodi.runs.record import IdentityRecord
 from jodi.runs.run import load_model
-from jodi.tasks.pairs.task import Pairs
+from jodi.tasks.pairs.task import PairTask
 from jodi.training import checkpoints, folder
 from jodi.training.checkpoints import Schedule
 from support import Killed, killed_at, largest_difference, record_of
@@ -22,8 +22,8 @@ KILL_POINTS = [
     (Schedule, "on_save", 6),
     (checkpoints, "seal", 6),
     (checkpoints, "remove", 9),
-    (Pairs, "save_examples", 1),
-    (Record, "write", 3),
+    (PairTask, "save_examples", 1),
+    (IdentityRecord, "write", 3),
     (folder, "tidy", 1),
 ]
 

@@ -25,16 +25,16 @@ def test_a_rotated_noisy_copy_is_recovered(tmp_path_factory, mode, seeds, seed):
     space = jodi.align_vectors(src, tgt, folder / "space", mode=mode, dictionary=dictionary, seed=seed)
     for reverse in (False, True):
         words, right = list(zip(*pairs, strict=True))[:: -1 if reverse else 1]
-        best = [own[0].word for own in space.translate(words, top=1, reverse=reverse)]
+        best = [found[0].word for found in space.translate(words, top=1, reverse=reverse)]
         assert np.mean(np.array(best) == right) > 0.97
-    assert space.about["converged"]
+    assert space.metadata["converged"]
 
 
 def test_unrelated_spaces_do_not_converge(tmp_path):
     random = np.random.default_rng(0)
     words = [f"w{number}" for number in range(WORDS)]
     sides = [write_vectors(tmp_path / f"{side}.vec", words, random.normal(size=(WORDS, 8))) for side in "ab"]
-    assert not jodi.align_vectors(*sides, tmp_path / "space").about["converged"]
+    assert not jodi.align_vectors(*sides, tmp_path / "space").metadata["converged"]
 
 
 def written_out(method, cosines):

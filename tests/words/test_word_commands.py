@@ -53,7 +53,7 @@ def test_evaluate_counts_seeds_unknown_words_and_identical_strings_apart(aligned
         "different": 20,
     }
     assert summary["coverage"] == 22 / 23
-    assert {own["all"]["1"] for own in summary["precision"].values()} == {21 / 22}
+    assert {shares["all"]["1"] for shares in summary["precision"].values()} == {21 / 22}
     labels = lxml.etree.parse(tmp_path / "figures/words.svg").xpath("//*[local-name() = 'text']/text()")
     assert "शब्द141" in labels
 
@@ -129,7 +129,9 @@ def test_a_language_is_picked_out_of_plain_text_too(tmp_path):
 @pytest.mark.real_model
 def test_an_extracted_lexicon_ranks_the_usual_translation_first(tmp_path):
     jodi.extract_lexicon(SAMPLE, tmp_path / "lexicon.tsv", max_rows=250)
-    best = {word: own[0] for word, own in translations(read_dictionary(tmp_path / "lexicon.tsv")).items()}
+    best = {
+        word: listed[0] for word, listed in translations(read_dictionary(tmp_path / "lexicon.tsv")).items()
+    }
     assert (best["water"], best["today"]) == ("पानी", "आज")
     test = write_dictionary(tmp_path / "test.txt", [("water", "जल"), ("water", "पानी"), ("zebra", "ज़ेबरा")])
     summary = jodi.evaluate_words(tmp_path / "lexicon.tsv", test, output_dir=tmp_path)

@@ -7,8 +7,8 @@ WORDS, DIMENSIONS = 300, 12
 
 def write_vectors(path, words, vectors):
     lines = [
-        f"{word} {' '.join(f'{value:.5f}' for value in own)}\n"
-        for word, own in zip(words, vectors, strict=True)
+        f"{word} {' '.join(f'{value:.5f}' for value in vector)}\n"
+        for word, vector in zip(words, vectors, strict=True)
     ]
     path.write_text(f"{len(words)} {vectors.shape[1]}\n{''.join(lines)}", encoding="utf-8")
     return path

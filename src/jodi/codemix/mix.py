@@ -4,13 +4,13 @@ import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import islice
 
 import numpy as np
 import regex
 
+from jodi.batched import batched
 from jodi.codemix.sentence import mix_sentence
-from jodi.codemix.tagger import Tagger, load_tagger, tag_sides
+from jodi.codemix.tagger import WordTagger, load_tagger, tag_sides
 from jodi.corpus.columns import ReadOptions
 from jodi.corpus.new_tables import write_table
 from jodi.corpus.outputs import check_outputs
@@ -126,9 +126,10 @@ def _reason_to_drop(english: str, hindi: str) -> str | None:
     return None if regex.search("[A-Za-z]", english) else "no English"
 
 
-def _mixed_rows(aligned: Iterable[Aligned], tagger: Tagger, summary: MixSummary) -> Iterator[tuple[str, str]]:
-    remaining = iter(aligned)
-    while batch := list(islice(remaining, _TAGGED_AT_ONCE)):
+def _mixed_rows(
+    aligned: Iterable[Aligned], tagger: WordTagger, summary: MixSummary
+) -> Iterator[tuple[str, str]]:
+    for batch in batched(aligned, _TAGGED_AT_ONCE):
         tags = tag_sides(tagger, [side for pair, _ in batch for side in pair.sides])
         for (pair, strengths), english_tags, hindi_tags in zip(batch, tags[::2], tags[1::2], strict=True):
             mixed = mix_sentence(pair, strengths, english_tags, hindi_tags)

@@ -9,7 +9,7 @@ from jodi.codemix.spelling_rules import IYA, spell_by_rule
 
 WEIGHTS_FILE = Path(__file__).parent.parent / "data" / "romanisation.json"
 # Letter, then clue, then spelling.
-Weights = dict[str, dict[str, dict[str, int]]]
+SpellingWeights = dict[str, dict[str, dict[str, int]]]
 _WINDOWS = (
     (1, 0),
     (0, 1),
@@ -33,11 +33,11 @@ _VERB_TAIL = 5
 
 
 @cache
-def bundled_weights() -> Weights:
+def bundled_weights() -> SpellingWeights:
     return json.loads(WEIGHTS_FILE.read_bytes())["weights"]
 
 
-def spell(letters: list[str], weights: Weights) -> str:
+def spell(letters: list[str], weights: SpellingWeights) -> str:
     """From right to left, since whether a schwa is spoken depends on the one after it."""
     spelled = spell_by_rule(letters)
     if len(letters) > _LONGEST_WORD:

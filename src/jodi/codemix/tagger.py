@@ -18,11 +18,11 @@ _PUNCTUATION = regex.compile(r"([^\s\p{C}])\1*")
 
 
 @runtime_checkable
-class Tagger(Protocol):
+class WordTagger(Protocol):
     def tag(self, sentences: Sequence[Sequence[str]]) -> list[list[str]]: ...
 
 
-def load_tagger(name: FileName | None) -> Tagger:
+def load_tagger(name: FileName | None) -> WordTagger:
     if name is None and not DEFAULT_TAGGER.exists():
         raise JodiError(
             f"Mixing needs a part-of-speech tagger, and {DEFAULT_TAGGER} does not exist. "
@@ -32,14 +32,14 @@ def load_tagger(name: FileName | None) -> Tagger:
     run = load_model(chosen)
     fix = f"Give --tagger a part-of-speech run, which this makes:\n  {_TRAIN}"
     tagger = run.predictor
-    if not isinstance(tagger, Tagger):
+    if not isinstance(tagger, WordTagger):
         raise JodiError(f"{chosen} is not a tagger: its task is {run.task.name}. {fix}")
     if missing := [tag for tag in SWITCHED_TAGS if tag not in run.task.head.labels]:
         raise JodiError(f"{chosen} has no {' or '.join(missing)} tag. {fix}")
     return tagger
 
 
-def tag_sides(tagger: Tagger, sides: Sequence[Side]) -> list[list[str]]:
+def tag_sides(tagger: WordTagger, sides: Sequence[Side]) -> list[list[str]]:
     """One tag for each of a side's words."""
     tokenised = [_treebank_tokens(side) for side in sides]
     tagged = tagger.tag([tokens for tokens, _ in tokenised])

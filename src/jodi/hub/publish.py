@@ -58,8 +58,8 @@ def publish(
         "tgt_column": tgt_column,
     }
     given = {name: value for name, value in options.items() if value is not None}
-    for name in given.keys() - signature(prepare).parameters.keys():
-        raise JodiError(f"--{name.replace('_', '-')} is not for {kind}. Leave it out.")
+    if unfit := [name for name in given if name not in signature(prepare).parameters]:
+        raise JodiError(f"--{unfit[0].replace('_', '-')} is not for {kind}. Leave it out.")
     if not dry_run and get_token() is None:
         raise JodiError(f"Publishing needs a Hugging Face token. {LOG_IN}")
 
@@ -92,7 +92,7 @@ def _recognised(source: Source) -> tuple[str, Callable[..., Upload]]:
             from jodi.hub.runs import run_upload
 
             return "a run", lambda repo_id, _workspace: run_upload(path, repo_id)
-        for file in (file for name in _MODEL_FILES for file in path.rglob(name)):
+        if file := next((file for name in _MODEL_FILES for file in path.rglob(name)), None):
             raise JodiError(
                 f"{source} holds models, such as {file.parent}. Name one of them, or a corpus file."
             )

@@ -3,8 +3,10 @@
 import re
 from collections import Counter, defaultdict
 
+import numpy as np
+
 from jodi.languages import language_named
-from jodi.mining.margins import Comparison, Side
+from jodi.mining.margins import Comparison, EmbeddedSide
 
 DocumentPair = tuple[int, int]
 
@@ -14,13 +16,10 @@ _NOT_A_NAME = {"txt", "text", "md", "gz", "src", "tgt"}
 _LEAST_SHARED = 0.15
 
 
-def pair_documents(sides: tuple[Side, Side]) -> list[DocumentPair]:
-    filled = [
-        [number for number in range(len(own.documents)) if own.starts[number] < own.starts[number + 1]]
-        for own, _ in sides
-    ]
-    if all(len(own.documents) == 1 for own, _ in sides):
+def pair_documents(sides: tuple[EmbeddedSide, EmbeddedSide]) -> list[DocumentPair]:
+    if all(len(side.sentences.documents) == 1 for side in sides):
         return [(0, 0)]
+    filled = [np.flatnonzero(np.diff(side.sentences.starts)).tolist() for side in sides]
     pairs: dict[int, int] = {}
     for key in (str.casefold, _without_language):
         named: dict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
@@ -51,7 +50,7 @@ def _without_language(name: str) -> str:
     return " ".join(part for part in parts if part not in _NOT_A_NAME and not language_named(part))
 
 
-def _by_content(sides: tuple[Side, Side], numbers: list[list[int]]) -> dict[int, int]:
+def _by_content(sides: tuple[EmbeddedSide, EmbeddedSide], numbers: list[list[int]]) -> dict[int, int]:
     src, tgt = (side.sentences for side in sides)
     matches = Comparison(sides, (src.rows_of(numbers[0]), tgt.rows_of(numbers[1]))).confident()
     votes = Counter(

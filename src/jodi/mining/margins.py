@@ -30,7 +30,7 @@ _LARGEST_DEFICIT = 0.15
 _LEAST_CROWDING = 0.5
 
 
-class Side(NamedTuple):
+class EmbeddedSide(NamedTuple):
     sentences: Sentences
     vectors: Embeddings
 
@@ -38,10 +38,10 @@ class Side(NamedTuple):
 class Comparison:
     """The neighbours of some rows of each side, among those of the other."""
 
-    def __init__(self, sides: tuple[Side, Side], rows: tuple[Rows, Rows]) -> None:
+    def __init__(self, sides: tuple[EmbeddedSide, EmbeddedSide], rows: tuple[Rows, Rows]) -> None:
         self.sides, self.rows = sides, rows
-        self._distinct = [side.sentences.distinct(own) for side, own in zip(sides, rows, strict=True)]
-        src, tgt = (side.vectors.of(own) for side, own in zip(sides, self._distinct, strict=True))
+        self._distinct = [side.sentences.distinct(given) for side, given in zip(sides, rows, strict=True)]
+        src, tgt = (side.vectors.of(kept) for side, kept in zip(sides, self._distinct, strict=True))
         self._neighbours = nearest(src, tgt, NEIGHBOURS), nearest(tgt, src, NEIGHBOURS)
         self._crowding = [_crowding(neighbours) for neighbours in self._neighbours]
 
@@ -74,8 +74,8 @@ class Comparison:
     def _pairs(self, side: int) -> Candidates:
         places, cosines = self._neighbours[side]
         pairs = np.zeros(places.shape, CANDIDATE)
-        own, other = ("src", "tgt")[:: -1 if side else 1]
-        pairs[own], pairs[other] = self._distinct[side][:, None], self._distinct[1 - side][places]
+        asking, found = ("src", "tgt")[:: -1 if side else 1]
+        pairs[asking], pairs[found] = self._distinct[side][:, None], self._distinct[1 - side][places]
         pairs["src_count"] = pairs["tgt_count"] = 1
         pairs["cosine"] = cosines
         pairs["margin"] = 2 * cosines / (self._crowding[side][:, None] + self._crowding[1 - side][places])

@@ -20,7 +20,7 @@ from jodi.mining.choice import PLAIN_THRESHOLDS, THRESHOLD, Scores, choose, conf
 from jodi.mining.margins import Candidates
 from jodi.mining.miner import Miner, sample_pairs
 from jodi.mining.sentences import Sentences
-from jodi.mining.texts import FileTexts, Texts, texts_of
+from jodi.mining.texts import FileTexts, TextSource, texts_of
 from jodi.mining.workspace import workspace_for
 from jodi.runtime.hardware import choose_device
 from jodi.runtime.processes import join_processes, on_first_process
@@ -137,7 +137,7 @@ def mine(
 
 
 def _check_request(
-    sources: tuple[Texts, Texts], lines: bool, threshold: float | None, has_unused_model: bool
+    sources: tuple[TextSource, TextSource], lines: bool, threshold: float | None, has_unused_model: bool
 ) -> None:
     src, tgt = sources
     if isinstance(src, FileTexts) and isinstance(tgt, FileTexts):

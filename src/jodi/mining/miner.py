@@ -12,7 +12,7 @@ from jodi.files import fingerprint, fingerprint_code
 from jodi.mining.choice import Scores
 from jodi.mining.documents import pair_documents
 from jodi.mining.embeddings import embed
-from jodi.mining.margins import CANDIDATE, Candidates, Comparison, Side, without_repeats
+from jodi.mining.margins import CANDIDATE, Candidates, Comparison, EmbeddedSide, without_repeats
 from jodi.mining.order import ordered_candidates
 from jodi.mining.sentences import Sentences
 from jodi.mining.workspace import Workspace
@@ -33,7 +33,7 @@ class Miner:
         version = model_fingerprint(encoder), _pooling_files(encoder), fingerprint_code()
         names = [fingerprint(side.identity, version) for side in sentences]
         src, tgt = (
-            Side(side, embed(side, load, name, workspace))
+            EmbeddedSide(side, embed(side, load, name, workspace))
             for side, name in zip(sentences, names, strict=True)
         )
         self._sides, self._identity = (src, tgt), fingerprint(names, [side.documents for side in sentences])

@@ -42,12 +42,12 @@ def ordered_candidates(comparison: Comparison) -> Candidates:
         cosine, _, ratio = found[single]
         for joined in _joined_spans(single, sizes):
             measured = _measure(documents, joined)
-            misfit, own_misfit = abs(measured[2] - usual_ratio), abs(ratio - usual_ratio)
-            if measured[0] >= cosine - _MOST_JOINING_LOSS and misfit <= max(own_misfit, _LENGTH_TOLERANCE):
+            misfit, single_misfit = abs(measured[2] - usual_ratio), abs(ratio - usual_ratio)
+            if measured[0] >= cosine - _MOST_JOINING_LOSS and misfit <= max(single_misfit, _LENGTH_TOLERANCE):
                 found[joined] = measured
     rows = [
-        (src + first[0], tgt + first[1], *counts, *own[:2], True)
-        for (src, tgt, *counts), own in found.items()
+        (src + first[0], tgt + first[1], *counts, cosine, margin, True)
+        for (src, tgt, *counts), (cosine, margin, _) in found.items()
     ]
     return np.array(rows, CANDIDATE)
 
@@ -60,10 +60,10 @@ class _Document:
 
     def joined(self, start: int, count: int) -> tuple[Vectors, float, float]:
         """Vector, crowding and length. The sum by length is close to the joined text's own vector."""
-        own = slice(start, start + count)
-        lengths = self.lengths[own]
-        crowding = float(lengths @ self.crowding[own] / lengths.sum())
-        return unit_length(lengths @ self.vectors[own]), crowding, float(lengths.sum())
+        span = slice(start, start + count)
+        lengths = self.lengths[span]
+        crowding = float(lengths @ self.crowding[span] / lengths.sum())
+        return unit_length(lengths @ self.vectors[span]), crowding, float(lengths.sum())
 
 
 Documents = tuple[_Document, _Document]

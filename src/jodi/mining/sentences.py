@@ -2,18 +2,18 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 import pyarrow
 
+from jodi.batched import batched
 from jodi.corpus.pairs import MAX_CHARACTERS
 from jodi.corpus.splits import Hashes, Rows
 from jodi.errors import JodiError
 from jodi.files import fingerprint, fingerprint_code
-from jodi.mining.texts import Texts
+from jodi.mining.texts import TextSource
 from jodi.mining.workspace import Workspace
 from jodi.progress import progress
 from jodi.text.keys import sentence_hash
@@ -37,7 +37,7 @@ class Sentences:
         self.starts = np.searchsorted(table["document"].to_numpy(), np.arange(len(documents) + 1))
 
     @classmethod
-    def read(cls, side: Texts, lines: bool, workspace: Workspace) -> Self:
+    def read(cls, side: TextSource, lines: bool, workspace: Workspace) -> Self:
         identity = fingerprint(side.fingerprint, lines, fingerprint_code())
         path = workspace.file(f"{identity}.arrow", lambda draft: _write(draft, _rows(side, lines)))
         sentences = cls(path, side.documents, identity)
@@ -71,7 +71,7 @@ class Sentences:
         return rows[np.sort(np.unique(self.keys[rows], return_index=True)[1])]
 
 
-def _rows(side: Texts, lines: bool) -> Iterator[tuple[str, int, int, int]]:
+def _rows(side: TextSource, lines: bool) -> Iterator[tuple[str, int, int, int]]:
     too_long = []
     for document, name in enumerate(side.documents):
         texts = map(str.strip, side.lines(document)) if lines else document_sentences(side.lines(document))
@@ -89,6 +89,6 @@ def _rows(side: Texts, lines: bool) -> Iterator[tuple[str, int, int, int]]:
 
 def _write(path: Path, rows: Iterator[tuple[str, int, int, int]]) -> None:
     with pyarrow.ipc.new_file(str(path), _SCHEMA) as writer, progress("Reading", None, "sentences") as bar:
-        while batch := list(islice(rows, _BATCH_ROWS)):
+        for batch in batched(rows, _BATCH_ROWS):
             writer.write_table(pyarrow.table([list(column) for column in zip(*batch, strict=True)], _SCHEMA))
             bar.update(len(batch))

@@ -60,8 +60,8 @@ class ListedTexts:
         )
 
 
-Texts = FileTexts | ListedTexts
+TextSource = FileTexts | ListedTexts
 
 
-def texts_of(given: FileName | Iterable[str], side: str) -> Texts:
+def texts_of(given: FileName | Iterable[str], side: str) -> TextSource:
     return FileTexts(given) if isinstance(given, str | PathLike) else ListedTexts(given, side)

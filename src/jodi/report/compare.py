@@ -23,7 +23,7 @@ from jodi.report.systems import tested_systems
 from jodi.report.test_set import find_tests
 from jodi.runs.record import library_versions
 from jodi.runtime.hardware import use_all_cores
-from jodi.tasks.evaluation import SEED, Summary
+from jodi.tasks.evaluation import SEED, ReportEntry
 
 logger = logging.getLogger(__name__)
 
@@ -111,7 +111,7 @@ def _command(runs: list[str], flags: dict[str, Any]) -> str:
     return shlex.join(map(str, words))
 
 
-def _provenance(summary: Summary) -> list[Block]:
+def _provenance(summary: ReportEntry) -> list[Block]:
     seeds = "{test} for the sample and the false pairs, and {bootstrap} for the bootstrap".format(
         **summary["seeds"]
     )

@@ -17,7 +17,7 @@ from jodi.runs.record import MODEL_FOLDER, RUN_FILE, RunRecord
 from jodi.runs.run import RUNS, Run, finished_runs, load_members
 from jodi.scoring.model.fitted import fitted_folder
 from jodi.tasks.data import BASELINE_FILE, read_examples
-from jodi.tasks.evaluation import Role
+from jodi.tasks.evaluation import SystemRole
 from jodi.tasks.registry import DEFAULT_TASK, task_class
 from jodi.tasks.task import Task
 
@@ -31,7 +31,7 @@ class ComparedRun:
 
     name: str
     folds: list[Run]
-    role: Role = "run"
+    role: SystemRole = "run"
 
     @property
     def task(self) -> Task[Any]:

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from jodi.corpus.pairs import Pair
 from jodi.scoring.scorer import Scorer, chunks
 from jodi.scoring.verdicts import TextPair
-from jodi.tasks.evaluation import Evaluation, Role, System
+from jodi.tasks.evaluation import Evaluation, System, SystemRole
 
 # What a user calls it, and what the report does.
 BUILT_IN, BUILT_IN_TITLE = "built-in", "Built-in scorer"
 _SAMPLE_PAIRS = 2000
 
 
-def scorer_system(evaluation: Evaluation[Pair], model: str, role: Role, name: str) -> System:
+def scorer_system(evaluation: Evaluation[Pair], model: str, role: SystemRole, name: str) -> System:
     """The scores that `jodi filter` would give. The test's true pairs settle the languages."""
 
     def scores(pairs: Sequence[Pair]) -> list[float]:

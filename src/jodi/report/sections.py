@@ -7,13 +7,13 @@ from jodi.corpus.store import describe_dropped
 from jodi.document import Block, Heading, Number, Paragraph, Spreadsheet, Table, best_marked, number
 from jodi.report.significance import RESAMPLES
 from jodi.report.training import training_section
-from jodi.tasks.evaluation import Evaluation, Summary, System
+from jodi.tasks.evaluation import Evaluation, ReportEntry, System
 from jodi.tasks.tally import Metric
 
 _LEVEL = 0.05
 
 
-def sections(summary: Summary, systems: list[System], evaluation: Evaluation[Any]) -> list[Block]:
+def sections(summary: ReportEntry, systems: list[System], evaluation: Evaluation[Any]) -> list[Block]:
     runs = summary["systems"][: len(evaluation.runs)]
     metrics = {key: evaluation.task.metrics[key] for key in runs[0]["metrics"]}
     headline = metrics[summary["headline"]]
@@ -32,7 +32,7 @@ def sections(summary: Summary, systems: list[System], evaluation: Evaluation[Any
     ]
 
 
-def _conclusion(summary: Summary, runs: list[Summary], metric: Metric) -> str:
+def _conclusion(summary: ReportEntry, runs: list[ReportEntry], metric: Metric) -> str:
     key, layout = summary["headline"], metric.layout
     best = max(runs, key=lambda run: metric.merit(run["metrics"][key]))
     low, high = best["intervals"][key]
@@ -61,7 +61,7 @@ def _conclusion(summary: Summary, runs: list[Summary], metric: Metric) -> str:
     return f"{name} scores {score} in {metric.title}."
 
 
-def _test(data: Summary, evaluation: Evaluation[Any]) -> Iterator[Block]:
+def _test(data: ReportEntry, evaluation: Evaluation[Any]) -> Iterator[Block]:
     source = ", ".join(data["sources"]) or "the held-out split"
     yield Paragraph(
         f"Every system was tested on the same {data['examples']:,} {evaluation.unit} from {source}. "
@@ -75,7 +75,9 @@ def _test(data: Summary, evaluation: Evaluation[Any]) -> Iterator[Block]:
         )
 
 
-def _results(summary: Summary, metrics: dict[str, Metric], evaluation: Evaluation[Any]) -> Iterator[Block]:
+def _results(
+    summary: ReportEntry, metrics: dict[str, Metric], evaluation: Evaluation[Any]
+) -> Iterator[Block]:
     systems, unit = summary["systems"], evaluation.unit
 
     def column(key: str, metric: Metric) -> list[Number]:
@@ -122,8 +124,8 @@ def _size(parameters: int | None) -> Number:
     )
 
 
-def _differences(summary: Summary, metric: Metric) -> Iterator[Block]:
-    def row(test: Summary) -> list[str | Number]:
+def _differences(summary: ReportEntry, metric: Metric) -> Iterator[Block]:
+    def row(test: ReportEntry) -> list[str | Number]:
         layout, winner = (
             f"+z{metric.layout}",
             test["first" if metric.merit(test["difference"]) > 0 else "second"],
@@ -146,7 +148,7 @@ def _differences(summary: Summary, metric: Metric) -> Iterator[Block]:
         yield Paragraph("The p values are not corrected for the number of comparisons.", is_note=True)
 
 
-def _spreads(spreads: list[Summary], metrics: dict[str, Metric]) -> Iterator[Block]:
+def _spreads(spreads: list[ReportEntry], metrics: dict[str, Metric]) -> Iterator[Block]:
     def cell(spread: dict[str, float] | None, layout: str) -> Number:
         return Number(f"{spread['mean']:{layout}} ± {spread['sd']:{layout}}" if spread else "–")
 
@@ -165,8 +167,10 @@ def _spreads(spreads: list[Summary], metrics: dict[str, Metric]) -> Iterator[Blo
         )
 
 
-def _conditions(summary: Summary, metrics: dict[str, Metric], evaluation: Evaluation[Any]) -> Iterator[Block]:
-    def cell(system: Summary, condition: str, key: str) -> Number:
+def _conditions(
+    summary: ReportEntry, metrics: dict[str, Metric], evaluation: Evaluation[Any]
+) -> Iterator[Block]:
+    def cell(system: ReportEntry, condition: str, key: str) -> Number:
         value, usual, layout = (
             system["conditions"][condition].get(key),
             system["metrics"][key],

@@ -7,13 +7,13 @@ from typing import Any
 
 from jodi.files import fingerprint
 from jodi.report.compared import ComparedRun
-from jodi.tasks.evaluation import Evaluation, Summary, System
+from jodi.tasks.evaluation import Evaluation, ReportEntry, System
 from jodi.training.recipe import all_keys
 
 
 def over_folds(
     runs: list[ComparedRun], systems: list[System], evaluation: Evaluation[Any], keys: list[str]
-) -> list[Summary]:
+) -> list[ReportEntry]:
     spreads = []
     for run, system in zip(runs, systems, strict=False):
         judged = [
@@ -29,9 +29,9 @@ def over_folds(
     return spreads
 
 
-def over_seeds(runs: list[ComparedRun], described: list[Summary]) -> list[Summary]:
+def over_seeds(runs: list[ComparedRun], described: list[ReportEntry]) -> list[ReportEntry]:
     """`described` starts with the runs, in their order."""
-    alike: dict[str, dict[int, Summary]] = defaultdict(dict)
+    alike: dict[str, dict[int, ReportEntry]] = defaultdict(dict)
     defaults = {key: field.default for key, field in all_keys().items()}
     for run, summary in zip(runs, described, strict=False):
         if run.record:
@@ -50,7 +50,9 @@ def over_seeds(runs: list[ComparedRun], described: list[Summary]) -> list[Summar
     ]
 
 
-def _spread(names: list[str], over: str, results: Sequence[dict[str, Any]], keys: Iterable[str]) -> Summary:
+def _spread(
+    names: list[str], over: str, results: Sequence[dict[str, Any]], keys: Iterable[str]
+) -> ReportEntry:
     metrics = {}
     for key in keys:
         values = [value for result in results if (value := result.get(key)) is not None]

@@ -8,17 +8,17 @@ from jodi.report.significance import bootstrap, interval, paired_difference
 from jodi.report.spreads import over_folds, over_seeds
 from jodi.report.training import training_facts
 from jodi.runtime.hardware import choose_device, describe
-from jodi.tasks.evaluation import Evaluation, Summary, System
+from jodi.tasks.evaluation import Evaluation, ReportEntry, System
 
 
-def summarise(runs: list[ComparedRun], systems: list[System], evaluation: Evaluation[Any]) -> Summary:
+def summarise(runs: list[ComparedRun], systems: list[System], evaluation: Evaluation[Any]) -> ReportEntry:
     task, headline = evaluation.task, evaluation.task.headline
     tallies = [evaluation.tally(system) for system in systems]
     metrics, draws = [tally.metrics() for tally in tallies], list(map(bootstrap, tallies))
     defined = [key for key in task.metrics if any(key in each for each in metrics)]
     described = []
     for place, system in enumerate(systems):
-        summary: Summary = {
+        summary: ReportEntry = {
             "name": system.name,
             "role": system.role,
             "metrics": {key: metrics[place].get(key) for key in defined},

@@ -10,13 +10,13 @@ from jodi.document import Block, Heading, Number, Table, number
 from jodi.plots import WIDTH, line_style, picture
 from jodi.runs.history import final_losses
 from jodi.runs.record import RunRecord
-from jodi.tasks.evaluation import Summary
+from jodi.tasks.evaluation import ReportEntry
 from jodi.tasks.registry import recipe_class
 
 _CURVES = {"loss": "Training loss", "eval_loss": "Validation loss", "eval_accuracy": "Validation accuracy"}
 
 
-def training_facts(record: RunRecord) -> Summary:
+def training_facts(record: RunRecord) -> ReportEntry:
     """For a cross-validated run, those of its first fold."""
     keys = (
         "learning_rate",
@@ -39,7 +39,7 @@ def training_facts(record: RunRecord) -> Summary:
     }
 
 
-def training_section(task: str, runs: list[Summary]) -> Iterator[Block]:
+def training_section(task: str, runs: list[ReportEntry]) -> Iterator[Block]:
     rows = [_row(task, run["name"], run["training"]) for run in runs if "training" in run]
     if not rows:
         return
@@ -51,7 +51,7 @@ def training_section(task: str, runs: list[Summary]) -> Iterator[Block]:
     yield picture("training", partial(_curves, runs), caption)
 
 
-def _row(task: str, name: str, run: Summary) -> dict[str, str | Number]:
+def _row(task: str, name: str, run: ReportEntry) -> dict[str, str | Number]:
     recipe = recipe_class(task)
     changed = [
         key for key in recipe.task_keys() if key in run and run[key] != recipe.model_fields[key].default
@@ -78,7 +78,7 @@ def _brief(value: Any) -> str:
     return str(value)
 
 
-def _curves(runs: list[Summary]) -> Figure:
+def _curves(runs: list[ReportEntry]) -> Figure:
     histories = [run.get("training", {}).get("history", []) for run in runs]
     panels = [key for key in _CURVES if any(key in entry for history in histories for entry in history)]
     figure = Figure((WIDTH, 3.3))

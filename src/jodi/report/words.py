@@ -40,7 +40,7 @@ def evaluate_words(
         "jodi": version("jodi"),
         "source": path.resolve().name,
         "dictionary": path_of(dictionary).name,
-        "space": space and space.about,
+        "space": space and space.metadata,
         "warning": convergence_warning(space) if space else "",
         **test.summary(),
     }

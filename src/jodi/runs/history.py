@@ -20,6 +20,6 @@ def final_losses(history: History) -> dict[str, float]:
     kept = next(entry for entry in history if entry["kept"] and "eval_loss" in entry)
     logged = [entry for entry in history if "loss" in entry and entry["step"] <= kept["step"]]
     steps = np.diff([0, *(entry["step"] for entry in logged)])
-    weights = steps * [entry["epoch"] > kept["epoch"] - 1 for entry in logged]
+    weights = np.where([entry["epoch"] > kept["epoch"] - 1 for entry in logged], steps, 0)
     training_loss = float(np.average([entry["loss"] for entry in logged], weights=weights))
     return {"training_loss": training_loss, "validation_loss": kept["eval_loss"]}

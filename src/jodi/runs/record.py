@@ -30,7 +30,7 @@ class NewerFormatError(JodiError):
         super().__init__(f"{name} has format {found}, and this Jodi reads up to {known}. Upgrade Jodi.")
 
 
-class Record(BaseModel):
+class IdentityRecord(BaseModel):
     """Alone, it is `unfinished.json`. `identity` has all that decides the weights, so a resumed run must match it."""
 
     format: int = RUN_FORMAT
@@ -50,7 +50,7 @@ class Record(BaseModel):
         write_json(path, self.model_dump())
 
 
-class FoldsRecord(Record):
+class FoldsRecord(IdentityRecord):
     folds: list[str]
 
 
@@ -74,7 +74,7 @@ class DataRecord(BaseModel):
     seen_all: bool
 
 
-class Stage(BaseModel):
+class EarlierStage(BaseModel):
     """A run that a later one started from."""
 
     task: str
@@ -88,7 +88,7 @@ class Hardware(BaseModel):
     precision: str
 
 
-class RunRecord(Record):
+class RunRecord(IdentityRecord):
     """`run.json`. The task's metadata, such as a threshold, stands beside these fields, and it lays out `results`."""
 
     model_config = ConfigDict(extra="allow")
@@ -98,7 +98,7 @@ class RunRecord(Record):
     recipe: dict[str, Any]
     base_model: BaseModelRecord
     data: DataRecord
-    earlier_stages: list[Stage] = []
+    earlier_stages: list[EarlierStage] = []
     labels: list[str] = []
     results: dict[str, Any]
     parameters: dict[str, int]

@@ -11,7 +11,7 @@ from jodi.runtime.batching import pad
 # The label of a token that takes no part in the loss.
 IGNORED = -100
 # `input_ids`, `labels` and any further model inputs. `truncated`, if there, marks the examples that were cut.
-Columns = dict[str, list[Any]]
+TokenColumns = dict[str, list[Any]]
 Collator = Callable[[list[dict[str, Any]]], dict[str, Any]]
 
 

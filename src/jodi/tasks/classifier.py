@@ -6,14 +6,14 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from transformers import AutoModelForSequenceClassification
 
+from jodi.batched import batched
+from jodi.encoding.sentences import Vectors
 from jodi.runtime.inference import FastModel
 from jodi.tasks.head import Head
 from jodi.tasks.predictor import Predictor
 
-Floats = NDArray[np.float32]
 _CHUNK = 2048
 # Rounding could flip a label whose logits are this close, so such an example is scored again in fp32.
 _CLOSE_CALL = {"fp16": 0.1, "bf16": 0.25, "int8": 1.0}
@@ -35,14 +35,14 @@ class SequenceClassifier(Predictor):
     @abstractmethod
     def texts_of(self, example: Any) -> str | tuple[str, str]: ...
 
-    def adjusted(self, logits: Floats, examples: Sequence[Any]) -> Floats:
+    def adjusted(self, logits: Vectors, examples: Sequence[Any]) -> Vectors:
         """What decides the label, where that is more than the logits."""
         return logits
 
-    def logits(self, examples: Sequence[Any]) -> Floats:
+    def logits(self, examples: Sequence[Any]) -> Vectors:
         return self._logits(examples, self._fast)
 
-    def scores(self, examples: Sequence[Any]) -> Floats:
+    def scores(self, examples: Sequence[Any]) -> Vectors:
         """A row for each example, whose largest score is the label that fp32 gives."""
         if not examples:
             return np.empty((0, self.model.config.num_labels), np.float32)
@@ -65,9 +65,8 @@ class SequenceClassifier(Predictor):
     def _exact(self) -> FastModel:
         return FastModel(self.model, self.tokenizer.pad_token_id, "fp32", classifier=True)
 
-    def _logits(self, examples: Sequence[Any], model: FastModel) -> Floats:
+    def _logits(self, examples: Sequence[Any], model: FastModel) -> Vectors:
         """Tokenized and truncated as `transformers.pipeline` would."""
-        texts = [self.texts_of(example) for example in examples]
-        chunks = (texts[start : start + _CHUNK] for start in range(0, len(texts), _CHUNK))
+        chunks = batched(map(self.texts_of, examples), _CHUNK)
         encoded = (self.tokenizer(chunk, truncation=True, max_length=self.max_length) for chunk in chunks)
         return np.concatenate([model.logits(chunk).numpy() for chunk in encoded])

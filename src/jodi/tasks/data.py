@@ -1,7 +1,6 @@
 """A recipe's corpus in its three parts, and the examples that a run folder keeps of them."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -10,20 +9,21 @@ import pyarrow
 import xxhash
 from pyarrow import parquet
 
+from jodi.batched import batched
 from jodi.corpus.splits import Hashes, Rows, sample_rows, split_corpus
 from jodi.corpus.store import Store
 from jodi.errors import JodiError
 from jodi.tasks.recipe import Recipe
 
-Row = TypeVar("Row", bound=tuple[Any, ...])
+RowT = TypeVar("RowT", bound=tuple[Any, ...])
 TEST_FILE, VALIDATION_FILE, BASELINE_FILE = "test.parquet", "validation.parquet", "baseline.parquet"
 _ROW_GROUP = 2000
 
 
-class SplitCorpus(Generic[Row]):
+class SplitCorpus(Generic[RowT]):
     """`rows` has the row numbers of `train`, `validation` and `test`. `fold` is the one to hold out."""
 
-    def __init__(self, store: Store[Row], recipe: Recipe, fold: int | None = None) -> None:
+    def __init__(self, store: Store[RowT], recipe: Recipe, fold: int | None = None) -> None:
         self.store, self.recipe = store, recipe
         split = split_corpus(
             store.keys,
@@ -35,14 +35,14 @@ class SplitCorpus(Generic[Row]):
         )
         self.rows, self.dropped = split.rows, store.dropped + split.dropped
 
-    def at(self, rows: Rows) -> Iterator[Row]:
+    def at(self, rows: Rows) -> Iterator[RowT]:
         return (self.store[row] for row in rows)
 
-    def shuffled(self) -> Iterator[Row]:
+    def shuffled(self) -> Iterator[RowT]:
         """The rows of all parts, in a seeded order in which the first few stand for the whole."""
         return self.at(np.random.default_rng(0).permutation(np.concatenate(list(self.rows.values()))))
 
-    def sample(self, part: str, count: int) -> list[Row]:
+    def sample(self, part: str, count: int) -> list[RowT]:
         return list(self.at(sample_rows(self.store.keys, self.rows[part], count, self.recipe.split_seed)))
 
     def seen(self) -> Hashes:
@@ -57,7 +57,7 @@ class SplitCorpus(Generic[Row]):
 def write_examples(examples: Iterable[Any], path: Path, fields: Sequence[str] | None = None) -> None:
     """Named tuples as Parquet, a few at a time. There must be at least one."""
     rows = ({name: getattr(example, name) for name in fields or example._fields} for example in examples)
-    tables = map(pyarrow.Table.from_pylist, iter(lambda: list(islice(rows, _ROW_GROUP)), []))
+    tables = map(pyarrow.Table.from_pylist, batched(rows, _ROW_GROUP))
     first = next(tables)
     with parquet.ParquetWriter(path, first.schema) as writer:
         writer.write_table(first)

@@ -12,16 +12,16 @@ from jodi.corpus.columns import ReadOptions
 from jodi.corpus.keyed_rows import KeyedRows
 from jodi.corpus.splits import Rows
 from jodi.document import Block
-from jodi.tasks.data import BASELINE_FILE, Row
+from jodi.tasks.data import BASELINE_FILE, RowT
 from jodi.tasks.predictor import Predict
 from jodi.tasks.tally import Metrics, Tally
 from jodi.tasks.task import Task
 
 SEED = 42
 # A part of `metrics.json`.
-Summary = dict[str, Any]
+ReportEntry = dict[str, Any]
 # A `scorer` is compared as a run is, while `built-in` is the built-in scorer as a baseline.
-Role = Literal["run", "scorer", "ensemble", "baseline", "built-in"]
+SystemRole = Literal["run", "scorer", "ensemble", "baseline", "built-in"]
 SUBJECTS = ("run", "scorer")
 
 
@@ -31,7 +31,7 @@ class RunUnderTest(Protocol):
     @property
     def name(self) -> str: ...
     @property
-    def role(self) -> Role: ...
+    def role(self) -> SystemRole: ...
     @property
     def task(self) -> Task[Any]: ...
     @property
@@ -48,13 +48,13 @@ class RunUnderTest(Protocol):
 
 
 @dataclass
-class TestSet(Generic[Row]):
+class TestSet(Generic[RowT]):
     """`rows` are those that count: distinct, and unseen by every run. `whole` has the others too, or is `rows`.
 
     `wanted_precision` is the one for which the user asks a threshold.
     """
 
-    corpus: KeyedRows[Row]
+    corpus: KeyedRows[RowT]
     rows: Rows
     whole: Rows
     options: ReadOptions
@@ -68,7 +68,7 @@ class System:
     """A row of the report's tables. `folds` has each fold's own predictions, where a run's are their mean."""
 
     name: str
-    role: Role
+    role: SystemRole
     predictions: dict[Any, Any]
     per_second: float
     parameters: int | None = None
@@ -88,7 +88,7 @@ class Condition(NamedTuple):
     metrics: Callable[[System], Metrics]
 
 
-class Evaluation(Generic[Row]):
+class Evaluation(Generic[RowT]):
     """One comparison of runs. The headline figures are for `examples`. `facts` and `notes` go into the report."""
 
     unit: ClassVar[str] = "rows"
@@ -101,16 +101,16 @@ class Evaluation(Generic[Row]):
     # Whether the examples are pairs that the built-in scorer can be asked about.
     takes_scorers: ClassVar[bool] = False
 
-    def __init__(self, task: Task[Row], test: TestSet[Row], runs: Sequence[RunUnderTest]) -> None:
+    def __init__(self, task: Task[RowT], test: TestSet[RowT], runs: Sequence[RunUnderTest]) -> None:
         self.task, self.test, self.runs = task, test, runs
         self.examples = [test.corpus[row] for row in test.rows]
-        self.facts: Summary = {}
+        self.facts: ReportEntry = {}
         self.notes: list[str] = []
         # Those that the runs' models ran in.
         self.precisions: set[str] = set()
         self.conditions: dict[str, Condition] = {}
         # Everything that systems are asked, each with the example whose sentences decide which fold may answer.
-        self.asked: dict[Row, Row] = {}
+        self.asked: dict[RowT, RowT] = {}
         self.prepare()
         self.asked |= {example: example for example in self.examples}
 
@@ -143,7 +143,7 @@ class Evaluation(Generic[Row]):
         found = self.task.baselines(training)
         return dict.fromkeys(found, lambda name: self.system(name, found[name]))
 
-    def system(self, name: str, predict: Predict, role: Role = "baseline", **facts: Any) -> System:
+    def system(self, name: str, predict: Predict, role: SystemRole = "baseline", **facts: Any) -> System:
         started = time.perf_counter()
         predictions = dict(zip(self.asked, predict(list(self.asked)), strict=True))
         return System(name, role, predictions, len(predictions) / (time.perf_counter() - started), **facts)
@@ -151,22 +151,22 @@ class Evaluation(Generic[Row]):
     def tally(self, system: System) -> Tally:
         return self.task.tally(self.examples, system.on(self.examples))
 
-    def details(self, system: System, summary: Summary) -> Summary:
+    def details(self, system: System, summary: ReportEntry) -> ReportEntry:
         """More for one system's entry in `metrics.json`, given what the entry has so far."""
         return {}
 
-    def findings(self, systems: Sequence[System]) -> Summary:
+    def findings(self, systems: Sequence[System]) -> ReportEntry:
         """More for the comparison's entry."""
         return {}
 
-    def conclusion(self, summary: Summary) -> Iterator[Block]:
+    def conclusion(self, summary: ReportEntry) -> Iterator[Block]:
         """What follows the verdict on the headline metric."""
         yield from ()
 
-    def results(self, summary: Summary) -> Iterator[Block]:
+    def results(self, summary: ReportEntry) -> Iterator[Block]:
         """Sections that follow the main table."""
         yield from ()
 
-    def analysis(self, summary: Summary, systems: Sequence[System]) -> Iterator[Block]:
+    def analysis(self, summary: ReportEntry, systems: Sequence[System]) -> Iterator[Block]:
         """Sections that follow the one on training."""
         yield from ()

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from jodi.batched import batched
 from jodi.progress import progress
 from jodi.runtime.hardware import float_precision
 from jodi.runtime.pretrained import window_of
@@ -45,8 +46,7 @@ def predict_all(predict: Predict, examples: Sequence[Any], description: str) -> 
     by_length = sorted(range(len(examples)), key=lambda place: len(examples[place][0]))
     found: dict[int, Any] = {}
     with progress(description, len(examples), "examples", disable=rank() > 0) as bar:
-        for start in range(0, len(examples), CHUNK):
-            chunk = by_length[start : start + CHUNK]
+        for chunk in batched(by_length, CHUNK):
             found |= zip(chunk, predict_together(predict, [examples[place] for place in chunk]), strict=True)
             bar.update(len(chunk))
     return [found[place] for place in range(len(examples))]

@@ -12,10 +12,10 @@ if TYPE_CHECKING:
 DEFAULT_TASK = "pairs"
 # Each task's class and recipe class, or where to import them from.
 _TASKS: dict[str, tuple[Any, Any]] = {
-    "pairs": ("pairs.task:Pairs", "pairs.recipe:PairRecipe"),
-    "tagging": ("tagging.task:Tagging", "labelling.recipe:LabellingRecipe"),
-    "classification": ("classification.task:Classification", "labelling.recipe:LabellingRecipe"),
-    "translation": ("translation.task:Translation", "translation.recipe:TranslationRecipe"),
+    "pairs": ("pairs.task:PairTask", "pairs.recipe:PairRecipe"),
+    "tagging": ("tagging.task:TaggingTask", "labelling.recipe:LabellingRecipe"),
+    "classification": ("classification.task:ClassificationTask", "labelling.recipe:LabellingRecipe"),
+    "translation": ("translation.task:TranslationTask", "translation.recipe:TranslationRecipe"),
 }
 
 

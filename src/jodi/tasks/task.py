@@ -13,8 +13,8 @@ from jodi.document import Table, number
 from jodi.errors import JodiError
 from jodi.runtime.hardware import choose_device
 from jodi.runtime.pretrained import load_config, load_pretrained, load_tokenizer, window_of
-from jodi.tasks.batches import Collator, Columns, padding_collator
-from jodi.tasks.data import BASELINE_FILE, TEST_FILE, VALIDATION_FILE, Row, SplitCorpus, write_examples
+from jodi.tasks.batches import Collator, TokenColumns, padding_collator
+from jodi.tasks.data import BASELINE_FILE, TEST_FILE, VALIDATION_FILE, RowT, SplitCorpus, write_examples
 from jodi.tasks.head import Head, with_head
 from jodi.tasks.predictor import Predict, Predictor, predict_all
 from jodi.tasks.recipe import Recipe
@@ -41,7 +41,7 @@ class Card:
     variables: dict[str, Any] = field(default_factory=dict)
 
 
-class Task(ABC, Generic[Row]):
+class Task(ABC, Generic[RowT]):
     """`metadata` is what a model must remember of its training, such as its labels or languages. It is JSON."""
 
     name: ClassVar[str]
@@ -80,11 +80,11 @@ class Task(ABC, Generic[Row]):
     # Training
 
     @classmethod
-    def for_data(cls, data: SplitCorpus[Row]) -> Self:
+    def for_data(cls, data: SplitCorpus[RowT]) -> Self:
         """Learn the metadata from the data, or refuse it."""
         return cls({})
 
-    def build_tokenizer(self, base: str, data: SplitCorpus[Row]) -> Any:
+    def build_tokenizer(self, base: str, data: SplitCorpus[RowT]) -> Any:
         """`base` is the model to start from, and is empty where the recipe has none.
 
         Every process and every resumed run calls this, so a vocabulary that is learned here must come out the same.
@@ -104,7 +104,9 @@ class Task(ABC, Generic[Row]):
         return with_head(base, self.head, recipe)
 
     @abstractmethod
-    def encoder(self, data: SplitCorpus[Row], part: str, tokenizer: Any) -> Callable[[list[int]], Columns]:
+    def encoder(
+        self, data: SplitCorpus[RowT], part: str, tokenizer: Any
+    ) -> Callable[[list[int]], TokenColumns]:
         """A function from positions in `data.rows[part]` to tokenized examples, which are cached."""
 
     def copies(self, recipe: Recipe, part: str) -> int:
@@ -118,7 +120,7 @@ class Task(ABC, Generic[Row]):
     def collator(self, tokenizer: Any) -> Collator:
         return padding_collator(tokenizer)
 
-    def measure(self, predictor: Predictor, data: SplitCorpus[Row]) -> Results:
+    def measure(self, predictor: Predictor, data: SplitCorpus[RowT]) -> Results:
         """Test the trained model. Whatever is tuned after training is tuned here, and goes into the metadata."""
         examples = data.sample("test", MOST_MEASURED)
         tally = self.tally(
@@ -143,7 +145,7 @@ class Task(ABC, Generic[Row]):
         predictor.model.save_pretrained(folder, save_original_format=False)
         predictor.tokenizer.save_pretrained(folder)
 
-    def save_examples(self, data: SplitCorpus[Row], folder: Path) -> None:
+    def save_examples(self, data: SplitCorpus[RowT], folder: Path) -> None:
         """What a later report needs of the data."""
         write_examples(data.sample("test", MOST_MEASURED), folder / TEST_FILE)
         write_examples(data.sample("validation", MOST_MEASURED), folder / VALIDATION_FILE)
@@ -179,13 +181,13 @@ class Task(ABC, Generic[Row]):
         return options
 
     @property
-    def input_schema(self) -> Schema[Row]:
+    def input_schema(self) -> Schema[RowT]:
         """What a file must hold for the model to answer its rows: the first `text_count` fields that hold text."""
         names = [each.name for each in self.schema.of_kind(Kind.TEXT, Kind.WORDS)]
         count = self.text_count or 1
         return self.schema.inputs(*names[:count], optional=() if self.text_count else tuple(names[count:]))
 
-    def example(self, texts: Sequence[str]) -> Row:
+    def example(self, texts: Sequence[str]) -> RowT:
         """The row to ask the predictor about."""
         return self.schema.row_type(*texts)
 
@@ -196,17 +198,17 @@ class Task(ABC, Generic[Row]):
     # The report and the card
 
     @abstractmethod
-    def tally(self, examples: Sequence[Row], predictions: Sequence[Any]) -> Tally: ...
+    def tally(self, examples: Sequence[RowT], predictions: Sequence[Any]) -> Tally: ...
 
-    def baseline_examples(self, data: SplitCorpus[Row]) -> list[Row]:
+    def baseline_examples(self, data: SplitCorpus[RowT]) -> list[RowT]:
         """The training rows that the baselines learn from."""
         return []
 
-    def baselines(self, training: Sequence[Row]) -> dict[str, Predict]:
+    def baselines(self, training: Sequence[RowT]) -> dict[str, Predict]:
         """The strongest comes last. With no training rows, only those that need none."""
         return {}
 
-    def evaluation_class(self) -> "type[Evaluation[Row]]":
+    def evaluation_class(self) -> "type[Evaluation[RowT]]":
         """Imported on demand, as only a report needs the libraries that draw."""
         from jodi.tasks.evaluation import Evaluation
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from jodi.tasks.evaluation import Condition, Evaluation, Summary, System
+from jodi.tasks.evaluation import Condition, Evaluation, ReportEntry, System
 from jodi.tasks.example import Example
 from jodi.tasks.text_task import respelled
 
@@ -33,7 +33,7 @@ class TextEvaluation(Evaluation[Example]):
                 lambda system: self.task.tally(self.examples, system.on(variants)).metrics(),
             )
 
-    def shown(self, system: System, places: Iterable[int]) -> list[Summary]:
+    def shown(self, system: System, places: Iterable[int]) -> list[ReportEntry]:
         """A seeded sample of the examples at these places, each with what the system gave."""
         sample = sorted(np.random.default_rng(0).permutation(list(places))[:_SHOWN].tolist())
         return [

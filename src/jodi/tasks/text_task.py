@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from random import Random
 from typing import Any, cast
 
-from jodi.tasks.batches import Columns
+from jodi.tasks.batches import TokenColumns
 from jodi.tasks.data import SplitCorpus
 from jodi.tasks.example import Example
 from jodi.tasks.recipe import Recipe, TextRecipe
@@ -15,14 +15,14 @@ from jodi.text.spelling import respell
 
 class TextTask(Task[Example]):
     @abstractmethod
-    def encode(self, examples: Sequence[Example], tokenizer: Any) -> Columns: ...
+    def encode(self, examples: Sequence[Example], tokenizer: Any) -> TokenColumns: ...
 
     def encoder(
         self, data: SplitCorpus[Example], part: str, tokenizer: Any
-    ) -> Callable[[list[int]], Columns]:
+    ) -> Callable[[list[int]], TokenColumns]:
         seeds = [f"{data.recipe.split_seed} {copy}" for copy in range(self.copies(data.recipe, part) - 1)]
 
-        def encode(positions: list[int]) -> Columns:
+        def encode(positions: list[int]) -> TokenColumns:
             examples = list(data.at(data.rows[part][positions]))
             variants = [respelled(example, seed) for seed in seeds for example in examples]
             return self.encode(examples + variants, tokenizer)

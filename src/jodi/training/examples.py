@@ -8,10 +8,11 @@ import numpy as np
 import pyarrow
 from datasets import Dataset, Features, List, Value
 
+from jodi.batched import batched
 from jodi.errors import JodiError
 from jodi.files import cache_folder, cached, fingerprint, fingerprint_code, fingerprint_files
 from jodi.progress import progress
-from jodi.tasks.batches import Columns, plain_backend
+from jodi.tasks.batches import TokenColumns, plain_backend
 from jodi.tasks.data import SplitCorpus
 from jodi.tasks.task import Task
 
@@ -31,19 +32,19 @@ def tokenized_examples(task: Task[Any], data: SplitCorpus[Any], part: str, token
         [fingerprint_code(), _fingerprint_source(type(task))],
     )
 
-    def complete(positions: list[int]) -> Columns:
+    def complete(positions: list[int]) -> TokenColumns:
         columns = encode(positions)
         lengths = [len(ids) for ids in columns["input_ids"]]
         return {"length": lengths, "truncated": [False for _ in lengths], **columns}
 
     def build(draft: Path) -> None:
-        samples = (complete(list(range(rows)[start : start + _SAMPLE])) for start in range(0, rows, _SAMPLE))
+        samples = map(complete, batched(range(rows), _SAMPLE))
         sample = next((columns for columns in samples if columns["input_ids"]), None)
         if sample is None:
             raise JodiError(f"Every {part} row was left out as {task.left_out(recipe)}. See --max-tokens.")
         with progress("Tokenizing", rows, "rows") as bar:
 
-            def counted(positions: list[int]) -> Columns:
+            def counted(positions: list[int]) -> TokenColumns:
                 bar.update(len(positions))
                 return complete(positions)
 

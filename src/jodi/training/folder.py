@@ -15,8 +15,8 @@ from jodi.runs.record import (
     RUN_FILE,
     SEEN_FILE,
     TENSORBOARD,
+    IdentityRecord,
     NewerFormatError,
-    Record,
 )
 from jodi.runtime.processes import on_first_process
 from jodi.tasks.data import BASELINE_FILE, TEST_FILE, VALIDATION_FILE
@@ -60,7 +60,7 @@ def claim(folder: Path, identity: dict[str, Any], inputs: list[Path], overwrite:
     was_replaced = _move_in(folder)
     result = _result(folder)
     if result and (was_replaced or not overwrite):
-        if not (changes := _changes(Record.read(result).identity, identity)):
+        if not (changes := _changes(IdentityRecord.read(result).identity, identity)):
             tidy(folder)
             return None
         if not overwrite:
@@ -83,7 +83,7 @@ def claim(folder: Path, identity: dict[str, Any], inputs: list[Path], overwrite:
         folder, earlier = folder / _REPLACEMENT, _identity_of_progress(folder / _REPLACEMENT)
     if earlier is None or _changes(earlier, identity):
         _clear(folder)
-    Record(identity=identity).write(folder / PENDING_FILE)
+    IdentityRecord(identity=identity).write(folder / PENDING_FILE)
     return folder
 
 
@@ -116,7 +116,7 @@ def _move_in(folder: Path) -> bool:
 
 def _clear(folder: Path) -> None:
     """In this order, a kill leaves neither a finished run with parts missing nor a folder that looks like a user's."""
-    Record(identity={}).write(folder / PENDING_FILE)
+    IdentityRecord(identity={}).write(folder / PENDING_FILE)
     for path in _matching(folder, (*_RESULTS, *_CONTENTS)):
         remove(path)
 
@@ -138,7 +138,7 @@ def _identity_of_progress(folder: Path) -> dict[str, Any] | None:
     )
     for path in filter(Path.exists, records):
         try:
-            return Record.read(path).identity or None
+            return IdentityRecord.read(path).identity or None
         except NewerFormatError:
             raise
         except JodiError:

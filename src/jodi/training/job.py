@@ -45,7 +45,7 @@ logger = logging.getLogger(__name__)
 
 
 @dataclass
-class Job:
+class TrainingJob:
     recipe_name: str
     task: Task[Any]
     data: SplitCorpus[Any]

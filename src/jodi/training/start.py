@@ -8,7 +8,7 @@ import yaml
 from huggingface_hub import metadata_load
 
 from jodi.corpus.splits import Hashes
-from jodi.runs.record import BaseModelRecord, Stage
+from jodi.runs.record import BaseModelRecord, EarlierStage
 from jodi.runs.run import Run, load_model
 from jodi.runtime.model_files import find_file, is_hub_id
 
@@ -23,7 +23,7 @@ class Start:
     seen: Hashes = field(default_factory=lambda: np.empty(0, np.uint64))
     seen_all: bool = True
     # What a card must say of the runs that came before, oldest first.
-    stages: list[Stage] = field(default_factory=list)
+    stages: list[EarlierStage] = field(default_factory=list)
 
 
 def find_start(name: str) -> Start:
@@ -37,7 +37,7 @@ def find_start(name: str) -> Start:
     start = Start(run.model, run.fingerprint, base, seen_all=not run.metadata)
     if run.record and (seen := run.seen()) is not None:
         data = run.record.data
-        stage = Stage(task=run.record.task, rows=data.rows["train"], hub_datasets=data.hub_datasets)
+        stage = EarlierStage(task=run.record.task, rows=data.rows["train"], hub_datasets=data.hub_datasets)
         start.seen, start.seen_all, start.stages = seen, data.seen_all, [*run.record.earlier_stages, stage]
     base.licence = run.record.base_model.licence if run.record else _licence_of(run.model)
     return start

@@ -1,11 +1,12 @@
 """Experiment trackers, such as TensorBoard and W&B. None is used unless the recipe's `report_to` names it."""
 
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from jodi.errors import JodiError
+from jodi.runtime.environment import environment
 
 # transformers takes the folder from here alone, and would otherwise log among the checkpoints, which are deleted.
 _LOG_FOLDER = "TENSORBOARD_LOGGING_DIR"
@@ -24,13 +25,6 @@ def check_trackers(names: Sequence[str]) -> None:
         )
 
 
-@contextmanager
-def logging_to(folder: Path) -> Iterator[None]:
+def logging_to(folder: Path) -> AbstractContextManager[None]:
     """Unless the user has set a folder for TensorBoard."""
-    is_free = _LOG_FOLDER not in os.environ
-    os.environ.setdefault(_LOG_FOLDER, str(folder))
-    try:
-        yield
-    finally:
-        if is_free:
-            del os.environ[_LOG_FOLDER]
+    return environment(_LOG_FOLDER, os.environ.get(_LOG_FOLDER, str(folder)))

@@ -10,14 +10,14 @@ from jodi.corpus.sources import Source, is_in_memory, source_of, with_aligned
 from jodi.corpus.store import Store
 from jodi.errors import JodiError
 from jodi.files import is_intact, seal
-from jodi.runs.record import FOLDS_FILE, PENDING_FILE, RUN_FILE, FoldsRecord, Record, RunRecord
+from jodi.runs.record import FOLDS_FILE, PENDING_FILE, RUN_FILE, FoldsRecord, IdentityRecord, RunRecord
 from jodi.runtime.hardware import choose_device
 from jodi.runtime.processes import join_processes, on_first_process
 from jodi.tasks.data import SplitCorpus
 from jodi.tasks.recipe import Recipe
 from jodi.tasks.registry import task_class
 from jodi.training import folder as folders
-from jodi.training.job import Job
+from jodi.training.job import TrainingJob
 from jodi.training.recipe import load_recipe, recipe_name
 from jodi.training.start import find_start
 from jodi.training.trackers import check_trackers
@@ -48,7 +48,8 @@ def train(recipe: str | Path, *, callbacks: Sequence[Any] = (), **overrides: Any
     logger.info("%s", tasks[0])
     start = find_start(settings.model)
     jobs = [
-        Job(recipe_name(recipe), *each, start, device, callbacks) for each in zip(tasks, splits, strict=True)
+        TrainingJob(recipe_name(recipe), *each, start, device, callbacks)
+        for each in zip(tasks, splits, strict=True)
     ]
 
     folder = Path(settings.output_dir).expanduser()
@@ -78,7 +79,7 @@ def _sources(recipe: Recipe) -> list[Source]:
     return sources
 
 
-def _cross_validate(jobs: list[Job], folder: Path, run_name: str) -> None:
+def _cross_validate(jobs: list[TrainingJob], folder: Path, run_name: str) -> None:
     names, metric = [f"fold-{number}" for number in range(1, len(jobs) + 1)], jobs[0].task.headline
     for name, job in zip(names, jobs, strict=True):
         _train_fold(job, folder / name, f"{run_name}-{name}")
@@ -87,12 +88,12 @@ def _cross_validate(jobs: list[Job], folder: Path, run_name: str) -> None:
     logger.info("Held-out %s over %d folds: %.4f ± %.4f", metric, len(jobs), mean(figures), stdev(figures))
 
 
-def _train_fold(job: Job, folder: Path, run_name: str) -> None:
+def _train_fold(job: TrainingJob, folder: Path, run_name: str) -> None:
     """A finished fold is sealed, so that one that is damaged before the last one ends is trained again."""
     if on_first_process(lambda: is_intact(folder)):
         return
     logger.info("Training %s.", folder.name)
-    on_first_process(lambda: Record(identity=job.identity).write(folder / PENDING_FILE))
+    on_first_process(lambda: IdentityRecord(identity=job.identity).write(folder / PENDING_FILE))
     job.run(folder, run_name)
     on_first_process(lambda: folders.tidy(folder))
     on_first_process(lambda: seal(folder))

@@ -17,7 +17,7 @@ from jodi.words import mapping
 from jodi.words.dictionary import WordPair, is_backwards, known_rows, read_dictionary
 from jodi.words.methods import MODES
 from jodi.words.retrieval import Hubness, hubness
-from jodi.words.space import FILES, Vocabulary, WordSpace
+from jodi.words.space import FILES, MappedVocabulary, WordSpace
 from jodi.words.vectors import MAX_WORDS, WordVectors, read_vectors
 
 logger = logging.getLogger(__name__)
@@ -50,7 +50,9 @@ def align_vectors(
         mode = "unsupervised"
     seeds = [] if mode == "unsupervised" else _seeds(entries, sides, held_out)
     width, device = max(side.matrix.shape[1] for side in sides), choose_device()
-    mode = mode or MODES[len(seeds) < _SUPERVISED_PAIRS_PER_DIMENSION * width]
+    mode = mode or (
+        "supervised" if len(seeds) >= _SUPERVISED_PAIRS_PER_DIMENSION * width else "semi-supervised"
+    )
     logger.info("Aligning %s and %s words, %s, from %s pairs.", *_counts(sides), mode, f"{len(seeds):,}")
 
     means = [normalize(torch.from_numpy(side.matrix)).mean(0) for side in sides]
@@ -67,7 +69,7 @@ def align_vectors(
 
     sharpness = mapping.sharpness(first, second)
     vocabularies = [
-        Vocabulary(
+        MappedVocabulary(
             WordVectors(sides[side].words, mapped.cpu().numpy(), sides[side].ngrams),
             means[side],
             maps[side][: len(means[side])].cpu(),
@@ -76,7 +78,7 @@ def align_vectors(
         )
         for side, (mapped, other) in enumerate(((first, second), (second, first)))
     ]
-    about = {
+    metadata = {
         "mode": mode,
         "vectors": [path.name for path in paths],
         "seed_pairs": len(seeds),
@@ -84,19 +86,19 @@ def align_vectors(
         "sharpness": round(sharpness, 2),
         "converged": learned.settled and sharpness >= _LEAST_SHARPNESS,
     }
-    space = WordSpace(vocabularies[0], vocabularies[1], about)
+    space = WordSpace(vocabularies[0], vocabularies[1], metadata)
     space.save(folder)
     return space
 
 
 def convergence_warning(space: WordSpace) -> str:
     """Empty for a mapping that converged."""
-    if space.about["converged"]:
+    if space.metadata["converged"]:
         return ""
     return (
-        f"This mapping did not converge: its sharpness is {space.about['sharpness']:.2f}, where chance gives 1 and a "
-        f"sound mapping settles at {_LEAST_SHARPNESS} or more. Many translations will be wrong. Try vectors from more "
-        "text, or a larger --dictionary, such as one from `jodi words extract`."
+        f"This mapping did not converge: its sharpness is {space.metadata['sharpness']:.2f}, where chance gives 1 "
+        f"and a sound mapping settles at {_LEAST_SHARPNESS} or more. Many translations will be wrong. Try vectors from "
+        "more text, or a larger --dictionary, such as one from `jodi words extract`."
     )
 
 

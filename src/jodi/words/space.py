@@ -38,7 +38,7 @@ class Translation(NamedTuple):
 
 
 @dataclass
-class Vocabulary:
+class MappedVocabulary:
     """`vectors.matrix` is in the shared space. `mean` and `mapping` take a vector built from n-grams there."""
 
     vectors: WordVectors
@@ -85,11 +85,11 @@ class Vocabulary:
 
 @dataclass
 class WordSpace:
-    """`about` says how it was aligned, and whether that `converged`."""
+    """`metadata` says how it was aligned, and whether that `converged`."""
 
-    src: Vocabulary
-    tgt: Vocabulary
-    about: dict[str, Any]
+    src: MappedVocabulary
+    tgt: MappedVocabulary
+    metadata: dict[str, Any]
 
     @classmethod
     def load(cls, name: str | Path) -> Self:
@@ -97,10 +97,10 @@ class WordSpace:
         if not (folder / SPACE_FILE).is_file():
             raise JodiError(f"{folder} is not a word space. Make one with `jodi words align`.")
         try:
-            about = json.loads((folder / SPACE_FILE).read_bytes())
-            if about["format"] > SPACE_FORMAT:
-                raise JodiError(f"{folder} has format {about['format']}, and needs a newer Jodi.")
-            return cls(Vocabulary.load(folder / "src"), Vocabulary.load(folder / "tgt"), about)
+            metadata = json.loads((folder / SPACE_FILE).read_bytes())
+            if metadata["format"] > SPACE_FORMAT:
+                raise JodiError(f"{folder} has format {metadata['format']}, and needs a newer Jodi.")
+            return cls(MappedVocabulary.load(folder / "src"), MappedVocabulary.load(folder / "tgt"), metadata)
         except (OSError, ValueError, KeyError, TypeError, SafetensorError) as error:
             raise JodiError(f"The word space {folder} is damaged ({error}). Align it again.") from error
 
@@ -109,9 +109,9 @@ class WordSpace:
         (folder / SPACE_FILE).unlink(missing_ok=True)
         self.src.save(folder / "src")
         self.tgt.save(folder / "tgt")
-        write_json(folder / SPACE_FILE, {"format": SPACE_FORMAT} | self.about)
+        write_json(folder / SPACE_FILE, {"format": SPACE_FORMAT} | self.metadata)
 
-    def directed(self, reverse: bool) -> tuple[Vocabulary, Vocabulary]:
+    def directed(self, reverse: bool) -> tuple[MappedVocabulary, MappedVocabulary]:
         return (self.tgt, self.src) if reverse else (self.src, self.tgt)
 
     def translate(

@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Any
 
+from jodi.batched import batched
 from jodi.corpus.columns import ReadOptions
 from jodi.corpus.formats import DATA_SUFFIXES
 from jodi.corpus.outputs import check_outputs, open_outputs
@@ -141,8 +142,7 @@ def _write_words(files: list[Path], side: Language | None, path: Path) -> None:
         sentences = (sentence for file in files for sentence in _sentences(file, side))
         for sentence in progress("Reading", None, "lines", iterable=sentences):
             words = [word_key(word.text) for word in split_words(sentence)]
-            for start in range(0, len(words), _LINE_WORDS):
-                stream.write(" ".join(words[start : start + _LINE_WORDS]) + "\n")
+            stream.writelines(" ".join(line) + "\n" for line in batched(words, _LINE_WORDS))
 
 
 def _write_text(vectors: Any, stream: IO[bytes]) -> None:

@@ -35,5 +35,5 @@ def run(args: argparse.Namespace) -> None:
     from jodi.words.align import align_vectors, convergence_warning
 
     space = align_vectors(**vars(args))
-    converged = f"Converged, with a sharpness of {space.about['sharpness']:.2f} where chance gives 1."
+    converged = f"Converged, with a sharpness of {space.metadata['sharpness']:.2f} where chance gives 1."
     logger.warning("%s", convergence_warning(space) or converged)

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from jodi.runtime.batching import Batch, TokenRows, probe_rows
 from jodi.runtime.fast import require_close
 from jodi.runtime.fast.attention import attention_for
-from jodi.runtime.fast.layers import Weights, frozen_layer, frozen_norm
+from jodi.runtime.fast.layers import WeightLookup, frozen_layer, frozen_norm
 from jodi.runtime.fast.stored_weights import StoredWeights
 from jodi.runtime.hardware import FLOAT_TYPES, running_model, to_device
 
@@ -81,7 +81,7 @@ def _rows_of(table: Tensor, numbers: NDArray[np.int64]) -> Tensor:
     return table.index_select(0, to_device(torch.from_numpy(numbers), table.device))
 
 
-def _stock_first_layer(weights: Weights, config: Mapping[str, Any]) -> nn.Module:
+def _stock_first_layer(weights: WeightLookup, config: Mapping[str, Any]) -> nn.Module:
     """As torch's own implementation of BERT's layer, in fp32 on the CPU."""
     sources = {
         "self_attn.in_proj_": ["attention.self.query", "attention.self.key", "attention.self.value"],

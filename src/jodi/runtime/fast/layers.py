@@ -13,7 +13,7 @@ from jodi.runtime.fast.int8 import Int8Linear
 from jodi.runtime.fast.linear import Linear, frozen_linear, trainable_linear
 
 # Gives a weight by its name in transformers' `BertModel`.
-Weights = Callable[[str], Tensor]
+WeightLookup = Callable[[str], Tensor]
 
 
 def can_pack(config: Mapping[str, Any]) -> bool:
@@ -56,7 +56,7 @@ class Layer:
         return self.output_norm(states + dropped(narrowed, hidden_dropout))
 
 
-def frozen_layer(weights: Weights, config: Mapping[str, Any], number: int, precision: str) -> Layer:
+def frozen_layer(weights: WeightLookup, config: Mapping[str, Any], number: int, precision: str) -> Layer:
     prefix = f"encoder.layer.{number}"
 
     def linear(*names: str, norm: str | None = None, after_gelu: bool = False) -> Linear:
@@ -83,7 +83,7 @@ def frozen_layer(weights: Weights, config: Mapping[str, Any], number: int, preci
     )
 
 
-def frozen_norm(weights: Weights, config: Mapping[str, Any], name: str) -> Linear:
+def frozen_norm(weights: WeightLookup, config: Mapping[str, Any], name: str) -> Linear:
     gain, offset = weights(f"{name}.weight").clone(), weights(f"{name}.bias").clone()
     epsilon = config.get("layer_norm_eps", 1e-12)
     return lambda states: nn.functional.layer_norm(states, gain.shape, gain, offset, epsilon)

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from jodi.encoding.sentences import Vectors
 from jodi.tasks.classification.features import text_features
-from jodi.tasks.classifier import Floats, SequenceClassifier
+from jodi.tasks.classifier import SequenceClassifier
 from jodi.tasks.example import Example
 from jodi.tasks.labelling.labeller import Labeller
 
@@ -16,7 +17,7 @@ class TextClassifier(SequenceClassifier, Labeller):
     def texts_of(example: Example) -> str | tuple[str, str]:
         return (example.text, example.text_pair) if example.text_pair else example.text
 
-    def adjusted(self, logits: Floats, examples: Sequence[Example]) -> Floats:
+    def adjusted(self, logits: Vectors, examples: Sequence[Example]) -> Vectors:
         if not self.blend:
             return logits
         return self.blend.scores(logits, text_features(examples, self.blend.linear.idf), self.labels)

@@ -2,7 +2,7 @@
 
 from jodi.document import Table
 from jodi.errors import JodiError
-from jodi.tasks.evaluation import Summary
+from jodi.tasks.evaluation import ReportEntry
 from jodi.tasks.labelling.evaluation import LabellingEvaluation
 from jodi.tasks.text_evaluation import shortened
 
@@ -17,7 +17,7 @@ class ClassificationEvaluation(LabellingEvaluation):
                 )
         super().prepare()
 
-    def mistakes(self, examples: list[Summary]) -> Table:
+    def mistakes(self, examples: list[ReportEntry]) -> Table:
         rows = [
             [
                 " ‖ ".join(shortened(row[key]) for key in ("text", "text_pair") if row[key]),

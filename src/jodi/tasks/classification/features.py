@@ -8,7 +8,7 @@ from scipy.sparse import hstack
 from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
 from sklearn.preprocessing import normalize
 
-from jodi.tasks.classifier import Floats
+from jodi.encoding.sentences import Vectors
 from jodi.tasks.example import Example
 
 _KINDS = (
@@ -19,7 +19,7 @@ _KINDS = (
 _MOST_CHARACTERS = 10_000
 
 
-def inverse_frequencies(training: Sequence[Example]) -> Floats:
+def inverse_frequencies(training: Sequence[Example]) -> Vectors:
     """A row for each kind of n-gram on each side."""
     # Each label has a weight for every bucket, so many labels get fewer buckets.
     buckets = 2**18 if len({example.answer for example in training}) <= 20 else 2**16
@@ -30,7 +30,7 @@ def inverse_frequencies(training: Sequence[Example]) -> Floats:
     )
 
 
-def text_features(examples: Sequence[Example], idf: Floats) -> Any:
+def text_features(examples: Sequence[Example], idf: Vectors) -> Any:
     """A row for each example: the TF-IDF of its words, word pairs and character n-grams."""
     blocks = _counted(examples, len(idf) // len(_KINDS), idf.shape[1])
     for block, weights in zip(blocks, idf, strict=True):

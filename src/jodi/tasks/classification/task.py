@@ -5,12 +5,13 @@ from itertools import islice
 from typing import Any, Self
 
 from jodi.corpus.layout import Added
+from jodi.encoding.sentences import Vectors
 from jodi.errors import JodiError
-from jodi.tasks.batches import Columns
+from jodi.tasks.batches import TokenColumns
 from jodi.tasks.classification.classifier import TextClassifier
 from jodi.tasks.classification.features import inverse_frequencies, text_features
 from jodi.tasks.classification.schema import LABELLED
-from jodi.tasks.classifier import Floats, classifier_head
+from jodi.tasks.classifier import classifier_head
 from jodi.tasks.data import SplitCorpus
 from jodi.tasks.example import Example
 from jodi.tasks.head import Head
@@ -21,7 +22,7 @@ from jodi.tasks.tally import Tally
 from jodi.tasks.tokenizer_check import check_tokenizer
 
 
-class Classification(LabellingTask):
+class ClassificationTask(LabellingTask):
     name, title, pipeline_tag = "classification", "Classification", "text-classification"
     schema, predictor_class, output_column = LABELLED, TextClassifier, Added("label")
     metrics = LABEL_METRICS
@@ -53,7 +54,7 @@ class Classification(LabellingTask):
         check_tokenizer(tokenizer, data.recipe.model, texts)
         return tokenizer
 
-    def encode(self, examples: Sequence[Example], tokenizer: Any) -> Columns:
+    def encode(self, examples: Sequence[Example], tokenizer: Any) -> TokenColumns:
         encoded = tokenizer(list(map(TextClassifier.texts_of, examples)), truncation=True)
         numbers = numbered(self.labels)
         return {
@@ -81,7 +82,7 @@ class Classification(LabellingTask):
     def as_answers(self, examples: Sequence[Example], labels: Iterator[str]) -> list[str]:
         return list(islice(labels, len(examples)))
 
-    def features(self, examples: Sequence[Example], idf: Floats) -> Any:
+    def features(self, examples: Sequence[Example], idf: Vectors) -> Any:
         return text_features(examples, idf)
 
     def linear_model(self, training: Sequence[Example]) -> LinearModel:

@@ -11,9 +11,9 @@ from safetensors.numpy import load_file, save_file
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
+from jodi.encoding.sentences import Vectors
 from jodi.errors import JodiError
 from jodi.runtime.model_files import find_file
-from jodi.tasks.classifier import Floats
 from jodi.tasks.labelling.linear import LinearModel
 
 BLEND_FILE = "linear.safetensors"
@@ -52,12 +52,12 @@ class Blend:
     def save(self, folder: Path) -> None:
         save_file({name: getattr(self.linear, name) for name in _TENSORS}, folder / BLEND_FILE)
 
-    def scores(self, logits: Floats, features: Any, labels: Sequence[str]) -> Floats:
+    def scores(self, logits: Vectors, features: Any, labels: Sequence[str]) -> Vectors:
         linear = self.linear.scores(features, labels)
         return np.float32(self.encoder_share) * logits + np.float32(self.linear_share) * linear
 
 
-def best_shares(scores: Sequence[Floats], true: Sequence[int]) -> list[float]:
+def best_shares(scores: Sequence[Vectors], true: Sequence[int]) -> list[float]:
     """For each system's scores, the encoder's first, the factor with which their sum has the least log loss."""
     stacked, alone = np.stack(scores).astype(float), np.eye(len(scores))[0]
     rows = np.arange(len(true))

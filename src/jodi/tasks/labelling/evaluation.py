@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from jodi.document import Block, Heading, Number, Paragraph, Table, number
 from jodi.errors import JodiError
 from jodi.plots import WIDTH, draw_confusion, picture
-from jodi.tasks.evaluation import RunUnderTest, Summary, System
+from jodi.tasks.evaluation import ReportEntry, RunUnderTest, System
 from jodi.tasks.labelling.labels import by_label
 from jodi.tasks.labelling.linear import LINEAR
 from jodi.tasks.labelling.task import LabellingTask
@@ -25,7 +25,7 @@ class LabellingEvaluation(TextEvaluation):
     task: LabellingTask
 
     @abstractmethod
-    def mistakes(self, examples: list[Summary]) -> Table: ...
+    def mistakes(self, examples: list[ReportEntry]) -> Table: ...
 
     def prepare(self) -> None:
         super().prepare()
@@ -44,7 +44,7 @@ class LabellingEvaluation(TextEvaluation):
         self.notes += [f"{name} is an encoder blended with a linear model." for name in blends]
         return baselines
 
-    def details(self, system: System, summary: Summary) -> Summary:
+    def details(self, system: System, summary: ReportEntry) -> ReportEntry:
         if system.role != "run":
             return {}
         answers = system.on(self.examples)
@@ -59,13 +59,13 @@ class LabellingEvaluation(TextEvaluation):
             "examples": self.shown(system, wrong),
         }
 
-    def conclusion(self, summary: Summary) -> Iterator[Block]:
+    def conclusion(self, summary: ReportEntry) -> Iterator[Block]:
         for name, labels in self.facts["unknown_labels"].items():
             yield Paragraph(
                 f"{name} was not trained on these labels, so it always misses them: {', '.join(labels)}."
             )
 
-    def analysis(self, summary: Summary, systems: Sequence[System]) -> Iterator[Block]:
+    def analysis(self, summary: ReportEntry, systems: Sequence[System]) -> Iterator[Block]:
         yield Heading("Errors")
         for place, run in enumerate(summary["systems"][: len(self.runs)], 1):
             labels = dict(list(run["labels"].items())[:_MOST_LABELS_SHOWN])
@@ -98,13 +98,13 @@ def _unknown_labels(run: RunUnderTest, counts: Counter[str]) -> list[str]:
     return unknown[:20]
 
 
-def _label_row(label: str, row: Summary) -> list[str | Number]:
+def _label_row(label: str, row: ReportEntry) -> list[str | Number]:
     others = (f"{other} ({count:,})" for other, count in row["taken_for"].items() if other != label)
     rates = (number(row[key], ".3f") for key in ("precision", "recall", "f1"))
     return [label, number(row["count"], ","), *rates, next(others, "")]
 
 
-def _confusion(labels: dict[str, Summary]) -> Figure:
+def _confusion(labels: dict[str, ReportEntry]) -> Figure:
     """Labels in other scripts are drawn as their row numbers in the table."""
     names = [label[:14] if label.isascii() else f"row {place}" for place, label in enumerate(labels, 1)]
     counts = np.array([[row["taken_for"].get(label, 0) for label in labels] for row in labels.values()])

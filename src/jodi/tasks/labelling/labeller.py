@@ -2,9 +2,8 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from functools import cached_property
 
-from jodi.tasks.classifier import Floats
+from jodi.encoding.sentences import Vectors
 from jodi.tasks.example import Example
 from jodi.tasks.labelling.blend import Blend
 from jodi.tasks.predictor import Predictor
@@ -13,10 +12,10 @@ from jodi.tasks.predictor import Predictor
 class Labeller(Predictor):
     blend: Blend | None = None
 
-    @cached_property
+    @property
     def labels(self) -> list[str]:
-        return [label for _, label in sorted(self.model.config.id2label.items())]
+        return self.metadata["labels"]
 
     @abstractmethod
-    def logits(self, examples: Sequence[Example]) -> Floats:
+    def logits(self, examples: Sequence[Example]) -> Vectors:
         """The encoder's own, with a row for each unit."""

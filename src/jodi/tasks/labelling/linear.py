@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from jodi.tasks.classifier import Floats
+from jodi.encoding.sentences import Vectors
 from jodi.tasks.labelling.labels import label_set, numbered
 
 LINEAR = "Linear SVM"
@@ -16,7 +16,7 @@ COMMONEST = "Commonest label"
 # The weights are dense, with one column for each label, so rarer labels are never the answer.
 _MOST_LABELS = 200
 
-NO_IDF: Floats = np.empty(0, np.float32)
+NO_IDF: Vectors = np.empty(0, np.float32)
 
 
 @dataclass(frozen=True)
@@ -24,14 +24,14 @@ class LinearModel:
     """`weights` has a row for each feature. `idf` is what the features were scaled by, if anything."""
 
     labels: list[str]
-    weights: Floats
-    bias: Floats
-    idf: Floats
+    weights: Vectors
+    bias: Vectors
+    idf: Vectors
 
     def answers(self, features: Any) -> list[str]:
         return [self.labels[number] for number in self.scores(features, self.labels).argmax(1)]
 
-    def scores(self, features: Any, labels: Sequence[str]) -> Floats:
+    def scores(self, features: Any, labels: Sequence[str]) -> Vectors:
         """A column for each of `labels`. Those that it never learned get the row's lowest score."""
         learned, numbers = features.astype(np.float32) @ self.weights + self.bias, numbered(labels)
         scores = np.repeat(learned.min(1, keepdims=True), len(labels), 1)
@@ -43,7 +43,7 @@ def commonest(labels: Sequence[str]) -> str:
     return Counter(labels).most_common(1)[0][0]
 
 
-def fitted_svm(features: Any, labels: Sequence[str], idf: Floats = NO_IDF, **settings: Any) -> LinearModel:
+def fitted_svm(features: Any, labels: Sequence[str], idf: Vectors = NO_IDF, **settings: Any) -> LinearModel:
     # Only fitting needs these, and they are slow to import.
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.svm import LinearSVC

@@ -9,8 +9,8 @@ from typing import Any, Self, cast
 
 import numpy as np
 
+from jodi.encoding.sentences import Vectors
 from jodi.runtime.pretrained import load_config
-from jodi.tasks.classifier import Floats
 from jodi.tasks.data import SplitCorpus
 from jodi.tasks.example import Example
 from jodi.tasks.labelling.blend import BLEND_FILE, Blend, best_shares
@@ -32,7 +32,7 @@ class LabellingTask(TextTask):
     _fitted: tuple[Sequence[Example], LinearModel] | None = None
 
     @abstractmethod
-    def features(self, examples: Sequence[Example], idf: Floats) -> Any:
+    def features(self, examples: Sequence[Example], idf: Vectors) -> Any:
         """A sparse row for each unit."""
 
     @abstractmethod

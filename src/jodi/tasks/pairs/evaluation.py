@@ -17,7 +17,7 @@ from jodi.corpus.row_languages import CorpusLanguages
 from jodi.document import Block, Paragraph
 from jodi.errors import JodiError
 from jodi.languages import HINDI
-from jodi.tasks.evaluation import SEED, SUBJECTS, Evaluation, RunUnderTest, Summary, System
+from jodi.tasks.evaluation import SEED, SUBJECTS, Evaluation, ReportEntry, RunUnderTest, System
 from jodi.tasks.pairs import sections
 from jodi.tasks.pairs.baselines import PairBaselines
 from jodi.tasks.pairs.embeddings import View, embedding_views
@@ -86,10 +86,10 @@ class PairEvaluation(Evaluation[Pair]):
         # A baseline's scores are not probabilities.
         return pair_tally(self.examples, system.on(self.examples), _cut(system), system.role != "baseline")
 
-    def details(self, system: System, summary: Summary) -> Summary:
+    def details(self, system: System, summary: ReportEntry) -> ReportEntry:
         scores, right, everything = system.on(self.examples), self._right(system), self.examples + self.probes
         bins = np.searchsorted(list(_LENGTH_BINS.values()), [len(pair.src.split()) for pair in self.examples])
-        details: Summary = {
+        details: ReportEntry = {
             "threshold": system.threshold,
             "confusion": np.bincount(2 * self.labels + (right == self.labels), minlength=4)
             .reshape(2, 2)
@@ -121,7 +121,7 @@ class PairEvaluation(Evaluation[Pair]):
             }
         return details
 
-    def findings(self, systems: Sequence[System]) -> Summary:
+    def findings(self, systems: Sequence[System]) -> ReportEntry:
         wanted, advice = self.test.wanted_precision, []
         for system in systems:
             if wanted and (found := self._for_precision(system).get("for_precision")):
@@ -139,17 +139,17 @@ class PairEvaluation(Evaluation[Pair]):
             "embeddings": [view.summary() for view in self._views],
         }
 
-    def conclusion(self, summary: Summary) -> Iterator[Block]:
+    def conclusion(self, summary: ReportEntry) -> Iterator[Block]:
         yield from sections.as_filters(summary)
         yield from (Paragraph(line, is_lead=True) for line in summary.get("advice", ()))
 
-    def results(self, summary: Summary) -> Iterator[Block]:
+    def results(self, summary: ReportEntry) -> Iterator[Block]:
         yield from sections.thresholds(summary)
         yield from sections.mcnemar_tests(summary)
         yield from sections.noise(summary)
         yield from sections.by_language(summary)
 
-    def analysis(self, summary: Summary, systems: Sequence[System]) -> Iterator[Block]:
+    def analysis(self, summary: ReportEntry, systems: Sequence[System]) -> Iterator[Block]:
         yield from sections.published(summary)
         yield from sections.errors(summary, [system.on(self.examples) for system in systems], self.labels)
         yield from sections.embeddings(summary, self._views)
@@ -160,12 +160,12 @@ class PairEvaluation(Evaluation[Pair]):
         self.notes += notes
         return views
 
-    def _in_language(self, system: System, chosen: NDArray[np.bool_]) -> Summary:
+    def _in_language(self, system: System, chosen: NDArray[np.bool_]) -> ReportEntry:
         examples = list(compress(self.examples, chosen))
         metrics = pair_tally(examples, system.on(examples), _cut(system), has_loss=False).metrics()
         return {"examples": len(examples), **metrics, **self._for_precision(system, chosen)}
 
-    def _for_precision(self, system: System, chosen: NDArray[np.bool_] | EllipsisType = ...) -> Summary:
+    def _for_precision(self, system: System, chosen: NDArray[np.bool_] | EllipsisType = ...) -> ReportEntry:
         """Only for the systems that `jodi filter` can be given."""
         if not self.test.wanted_precision or system.role in ("baseline", "ensemble"):
             return {}

@@ -1,7 +1,6 @@
 """Measure a newly trained pair model: its threshold on the validation slice, then its held-out figures."""
 
 from collections.abc import Iterable
-from itertools import islice
 from typing import Any
 
 import datasets
@@ -9,6 +8,7 @@ import evaluate
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from jodi.batched import batched
 from jodi.catch_rates import TRUE, catch_rates
 from jodi.corpus.pairs import Pair
 from jodi.progress import progress
@@ -61,9 +61,9 @@ def _scored(
     predict: Predict, examples: Iterable[Pair], name: str, total: int | None = None
 ) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
     """Labels and probabilities. Only a chunk of the text is held at a time, as a held-out split can be large."""
-    labels, scores, waiting = [], [], iter(examples)
+    labels, scores = [], []
     with progress(f"Scoring {name} examples", total, "examples", disable=rank() > 0) as bar:
-        while chunk := list(islice(waiting, CHUNK)):
+        for chunk in batched(examples, CHUNK):
             labels += [example.label for example in chunk]
             scores += predict_together(predict, chunk)
             bar.update(len(chunk))

@@ -7,12 +7,12 @@ import torch
 from torch import Tensor
 from torch.nn.functional import softplus
 
-from jodi.tasks.batches import Collator, Columns
+from jodi.tasks.batches import Collator, TokenColumns
 
 _INPUTS = ("input_ids", "token_type_ids")
 
 
-def grouped(columns: Columns, sizes: list[int]) -> Columns:
+def grouped(columns: TokenColumns, sizes: list[int]) -> TokenColumns:
     """Each run of examples as one row, so that no batch, and no piece of one, can part them."""
     spans = [slice(*span) for span in pairwise([0, *accumulate(sizes)])]
     return {

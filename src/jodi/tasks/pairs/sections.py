@@ -6,14 +6,14 @@ from functools import partial
 from jodi.corpus.splits import Rows
 from jodi.document import Block, Heading, Number, Paragraph, Table, best_marked, number
 from jodi.plots import picture
-from jodi.tasks.evaluation import SUBJECTS, Summary
+from jodi.tasks.evaluation import SUBJECTS, ReportEntry
 from jodi.tasks.pairs import plots
 from jodi.tasks.pairs.embeddings import View, cosine_sheet
 from jodi.tasks.pairs.metrics import PAIR_METRICS, mean_rate, why_not_a_filter
 
 
-def as_filters(summary: Summary) -> Iterator[Block]:
-    def caught(system: Summary) -> float:
+def as_filters(summary: ReportEntry) -> Iterator[Block]:
+    def caught(system: ReportEntry) -> float:
         return mean_rate(system["noise"], "caught_at_95")
 
     best, run = max(summary["systems"], key=caught), max(_runs(summary), key=caught)
@@ -31,7 +31,7 @@ def as_filters(summary: Summary) -> Iterator[Block]:
     )
 
 
-def mcnemar_tests(summary: Summary) -> Iterator[Block]:
+def mcnemar_tests(summary: ReportEntry) -> Iterator[Block]:
     if summary["mcnemar"]:
         yield Heading("The runs by McNemar's exact test", 3)
         yield Table(
@@ -49,7 +49,7 @@ def mcnemar_tests(summary: Summary) -> Iterator[Block]:
         )
 
 
-def noise(summary: Summary) -> Iterator[Block]:
+def noise(summary: ReportEntry) -> Iterator[Block]:
     systems, data = summary["systems"], summary["data"]
     kinds = {name: kind["examples"] for name, kind in systems[0]["noise"]["kinds"].items()}
 
@@ -86,8 +86,8 @@ def noise(summary: Summary) -> Iterator[Block]:
         yield Table(["System", *(name for name, _ in columns)], rows, title)
 
 
-def thresholds(summary: Summary) -> Iterator[Block]:
-    def row(name: str, language: str, found: Summary) -> list[str | Number]:
+def thresholds(summary: ReportEntry) -> Iterator[Block]:
+    def row(name: str, language: str, found: ReportEntry) -> list[str | Number]:
         interval = "–".join(f"{end:.4f}" for end in found["interval"] or ())
         return [
             name,
@@ -120,7 +120,7 @@ def thresholds(summary: Summary) -> Iterator[Block]:
     )
 
 
-def by_language(summary: Summary) -> Iterator[Block]:
+def by_language(summary: ReportEntry) -> Iterator[Block]:
     systems = summary["systems"]
 
     def row(language: str, examples: int, key: str) -> list[str | Number]:
@@ -136,7 +136,7 @@ def by_language(summary: Summary) -> Iterator[Block]:
             yield Table(["Language", "Pairs", *(system["name"] for system in systems)], rows, title)
 
 
-def published(summary: Summary) -> Iterator[Block]:
+def published(summary: ReportEntry) -> Iterator[Block]:
     runs = [run for run in _runs(summary) if run.get("training", {}).get("published")]
     if not runs:
         return
@@ -171,7 +171,7 @@ def published(summary: Summary) -> Iterator[Block]:
     )
 
 
-def errors(summary: Summary, scores: list[list[float]], labels: Rows) -> Iterator[Block]:
+def errors(summary: ReportEntry, scores: list[list[float]], labels: Rows) -> Iterator[Block]:
     systems = summary["systems"]
     yield Heading("Errors")
     caption = "The systems under test are solid lines, and the others dashed."
@@ -195,7 +195,7 @@ def errors(summary: Summary, scores: list[list[float]], labels: Rows) -> Iterato
         yield Table(header, rows) if rows else Paragraph("It made no mistake on these pairs.")
 
 
-def embeddings(summary: Summary, views: list[View]) -> Iterator[Block]:
+def embeddings(summary: ReportEntry, views: list[View]) -> Iterator[Block]:
     if not views:
         return
     language = summary["data"]["language"] or "Indic"
@@ -232,5 +232,5 @@ def embeddings(summary: Summary, views: list[View]) -> Iterator[Block]:
     yield cosine_sheet(views)
 
 
-def _runs(summary: Summary) -> list[Summary]:
+def _runs(summary: ReportEntry) -> list[ReportEntry]:
     return [system for system in summary["systems"] if system["role"] in SUBJECTS]

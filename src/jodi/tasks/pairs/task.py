@@ -14,7 +14,7 @@ from jodi.corpus.row_languages import CorpusLanguages
 from jodi.document import Table, number
 from jodi.errors import JodiError
 from jodi.languages import ENGLISH, Language, language_named
-from jodi.tasks.batches import Collator, Columns, plain_backend
+from jodi.tasks.batches import Collator, TokenColumns, plain_backend
 from jodi.tasks.classifier import classifier_head
 from jodi.tasks.data import TEST_FILE, VALIDATION_FILE, SplitCorpus, write_examples
 from jodi.tasks.head import Head
@@ -31,7 +31,7 @@ from jodi.tasks.task import Card, Results, Task
 from jodi.tasks.tokenizer_check import check_tokenizer
 
 
-class Pairs(Task[Pair]):
+class PairTask(Task[Pair]):
     name, title, pipeline_tag = "pairs", "Pairs", "text-classification"
     schema, predictor_class, output_column = PAIRS, PairClassifier, Added("label")
     metrics, judges_pairs = PAIR_METRICS, True
@@ -87,10 +87,12 @@ class Pairs(Task[Pair]):
         check_tokenizer(tokenizer, data.recipe.model, [pair.src for pair in languages.sample], ENGLISH.name)
         return tokenizer
 
-    def encoder(self, data: SplitCorpus[Pair], part: str, tokenizer: Any) -> Callable[[list[int]], Columns]:
+    def encoder(
+        self, data: SplitCorpus[Pair], part: str, tokenizer: Any
+    ) -> Callable[[list[int]], TokenColumns]:
         maker, backend = self.maker(data, part), plain_backend(tokenizer)
 
-        def encode(positions: list[int]) -> Columns:
+        def encode(positions: list[int]) -> TokenColumns:
             groups = list(maker.groups(positions))
             columns = encode_pairs(
                 [pair for group in groups for pair in group], backend, data.recipe.max_tokens
@@ -136,7 +138,7 @@ class Pairs(Task[Pair]):
         return config.id2label == LABELS
 
     def cell(self, prediction: float | None) -> str:
-        return LABELS[prediction is not None and prediction > 0.5]
+        return LABELS[1 if prediction is not None and prediction > 0.5 else 0]
 
     def tally(self, examples: Sequence[Pair], predictions: Sequence[float]) -> Tally:
         return pair_tally(examples, predictions)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from jodi.corpus.pairs import Pair
-from jodi.tasks.batches import Columns
+from jodi.tasks.batches import TokenColumns
 
 
-def encode_pairs(examples: Sequence[Pair], backend: Any, max_tokens: int) -> Columns:
+def encode_pairs(examples: Sequence[Pair], backend: Any, max_tokens: int) -> TokenColumns:
     """Each sentence is tokenized once and cut to `max_tokens`, and then the two are joined."""
     sentences = list({sentence for example in examples for sentence in example[:2]})
     encodings = dict(

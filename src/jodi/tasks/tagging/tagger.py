@@ -6,8 +6,8 @@ from itertools import islice
 
 import numpy as np
 
+from jodi.encoding.sentences import Vectors
 from jodi.runtime.inference import FastModel
-from jodi.tasks.classifier import Floats
 from jodi.tasks.example import Example
 from jodi.tasks.labelling.labeller import Labeller
 from jodi.tasks.tagging.features import word_features
@@ -25,10 +25,10 @@ class Tagger(Labeller):
     def predict(self, examples: Sequence[Example]) -> list[str]:
         return [" ".join(tags) for tags in self.tag([example.text.split(" ") for example in examples])]
 
-    def logits(self, examples: Sequence[Example]) -> Floats:
+    def logits(self, examples: Sequence[Example]) -> Vectors:
         return self._logits([example.text.split(" ") for example in examples])
 
-    def _logits(self, sentences: Sequence[Sequence[str]]) -> Floats:
+    def _logits(self, sentences: Sequence[Sequence[str]]) -> Vectors:
         windows = list(windows_of(sentences, self.tokenizer, self.max_length))
         starts = np.cumsum([0, *(len(window.places) for window in windows)])
         logits = np.empty((starts[-1], len(self.labels)), np.float32)

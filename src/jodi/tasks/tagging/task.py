@@ -8,10 +8,10 @@ from scipy.sparse import csr_array, hstack
 from transformers import AutoModelForTokenClassification
 
 from jodi.corpus.layout import Added
+from jodi.encoding.sentences import Vectors
 from jodi.errors import JodiError
 from jodi.runtime.pretrained import load_config
-from jodi.tasks.batches import IGNORED, Columns
-from jodi.tasks.classifier import Floats
+from jodi.tasks.batches import IGNORED, TokenColumns
 from jodi.tasks.data import SplitCorpus
 from jodi.tasks.example import Example
 from jodi.tasks.head import Head
@@ -27,7 +27,7 @@ from jodi.tasks.tally import Tally
 from jodi.tasks.tokenizer_check import check_tokenizer
 
 
-class Tagging(LabellingTask):
+class TaggingTask(LabellingTask):
     name, title, pipeline_tag = "tagging", "Tagging", "token-classification"
     schema, predictor_class, output_column = TAGGED, Tagger, Added("tags")
     metrics = LABEL_METRICS | ENTITY_METRICS
@@ -64,7 +64,7 @@ class Tagging(LabellingTask):
         )
         return tokenizer
 
-    def encode(self, examples: Sequence[Example], tokenizer: Any) -> Columns:
+    def encode(self, examples: Sequence[Example], tokenizer: Any) -> TokenColumns:
         numbers = numbered(self.labels)
         tags = [example.answer.casefold().split(" ") for example in examples]
         windows = list(
@@ -106,7 +106,7 @@ class Tagging(LabellingTask):
     def as_answers(self, examples: Sequence[Example], labels: Iterator[str]) -> list[str]:
         return [" ".join(islice(labels, example.text.count(" ") + 1)) for example in examples]
 
-    def features(self, examples: Sequence[Example], idf: Floats) -> Any:
+    def features(self, examples: Sequence[Example], idf: Vectors) -> Any:
         return word_features(example.text.split(" ") for example in examples)
 
     def linear_model(self, training: Sequence[Example]) -> LinearModel:

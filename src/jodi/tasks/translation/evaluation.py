@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from jodi.document import Block, Heading, Table
-from jodi.tasks.evaluation import Condition, Summary, System
+from jodi.tasks.evaluation import Condition, ReportEntry, System
 from jodi.tasks.text_evaluation import TextEvaluation, shortened
 
 _MASK_OR_HASHTAG = re.compile(r"(?<!\w)[@#]\w+|https?://\S+")
@@ -23,10 +23,10 @@ class TranslationEvaluation(TextEvaluation):
                 lambda system: self.task.tally(bare, list(map(without_masks, system.on(examples)))).metrics(),
             )
 
-    def details(self, system: System, summary: Summary) -> Summary:
+    def details(self, system: System, summary: ReportEntry) -> ReportEntry:
         return {"examples": self.shown(system, range(len(self.examples)))} if system.role == "run" else {}
 
-    def analysis(self, summary: Summary, systems: Sequence[System]) -> Iterator[Block]:
+    def analysis(self, summary: ReportEntry, systems: Sequence[System]) -> Iterator[Block]:
         runs = summary["systems"][: len(self.runs)]
         yield Heading("A sample of the translations")
         for examples in zip(*(run["examples"] for run in runs), strict=True):

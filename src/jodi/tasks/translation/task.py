@@ -16,7 +16,7 @@ from jodi.corpus.sides import name_of_language_in
 from jodi.errors import JodiError
 from jodi.languages import HINDI, HINGLISH, language_named
 from jodi.runtime.pretrained import load_config
-from jodi.tasks.batches import Columns
+from jodi.tasks.batches import TokenColumns
 from jodi.tasks.data import SplitCorpus
 from jodi.tasks.example import Example
 from jodi.tasks.head import Head
@@ -36,7 +36,7 @@ COPY = "Copy the input"
 _MULTILINGUAL = "google/mt5-small or facebook/nllb-200-distilled-600M"
 
 
-class Translation(TextTask):
+class TranslationTask(TextTask):
     name, title, pipeline_tag = "translation", "Translation", "translation"
     schema, predictor_class, output_column = DIRECTED, Translator, Added("translation")
     metrics = TRANSLATION_METRICS
@@ -104,7 +104,7 @@ class Translation(TextTask):
         vars(model.config).pop("task_specific_params", None)
         return model
 
-    def encode(self, examples: Sequence[Example], tokenizer: Any) -> Columns:
+    def encode(self, examples: Sequence[Example], tokenizer: Any) -> TokenColumns:
         # A stray bracket in place of a sentence would teach the model to give up.
         examples = [
             example for example in examples if has_words(example.answer) or not has_words(example.text)
