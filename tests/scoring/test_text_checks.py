@@ -229,3 +229,28 @@ def test_any_text_gets_a_verdict(english: str, indic: str) -> None:
     assert reason is None or (reason.partition(":")[0] in CATEGORIES and reason.split() == reason.split(" "))
     doubt = find_doubt(pair)
     assert doubt is None or doubt.reason.startswith("number: ")
+
+
+@pytest.mark.parametrize(
+    ("english", "hindi", "reason"),
+    [
+        ("Take .25 mg daily.", "रोज़ 25 मिग्रा लें।", "number"),
+        ("Add 0.5 litres.", "50 लीटर डालें।", "number"),
+        ("The sum is 6 + 2.", "योग 6 - 2 है।", "number"),
+        ("It works if a < b.", "यह तब चलता है जब a > b हो।", "term"),
+        ("It is 12°C outside.", "बाहर 12°F है।", "unit"),
+        ("The plant makes 50 MW.", "संयंत्र 50 किलोवाट बनाता है।", "unit"),
+        ("Click <0>here</0>.", "<0>यहाँ क्लिक करें।", "tag"),
+        ("Visit example.in today.", "आज sample.in देखें।", "link"),
+        ("The shop is closed.", "The shop is closed. दुकान बंद है।", "untranslated"),
+        ("The farmers of the district got water.", "जलि के कसिानों को पानी मलिा।", "garbled"),
+        ("The farmers of our district got no water this year.", "हमर जल क कसन क इस सल पन नह मल", "garbled"),
+        ("Click <0>here</0>.", "<0>यहाँ</0> क्लिक करें।", None),
+        ("Pages 6 - 9 are lost.", "पृष्ठ 6-9 खो गए हैं।", None),
+        ("The plant makes 1 GW.", "संयंत्र 1,000 मेगावाट बनाता है।", None),
+        ("War of the Worlds", "War of the Worlds फ़िल्म", None),
+        ("ka kha ga gha nga cha chha ja", "क ख ग घ ङ च छ ज", None),
+    ],
+)
+def test_faults_of_crawled_text(english: str, hindi: str, reason: str | None) -> None:
+    assert (fault(english, hindi) or "").partition(":")[0] == (reason or "")

@@ -109,3 +109,8 @@ def test_escaping_makes_no_difference(text: str, times: int) -> None:
 )
 def test_duplicates(first: str, second: str, are_duplicates: bool) -> None:
     assert (duplicate_hash(first) == duplicate_hash(second)) == are_duplicates
+
+
+def test_backslash_escapes_are_seen_through_but_not_rewritten() -> None:
+    text = r"He doesn\u2019t know.\nDon\'t ask \ud83d."
+    assert (visible_text(text), repair(text)) == (r"He doesn’t know. Don't ask \ud83d.", text)

@@ -27,6 +27,7 @@ _LEFT_SIGNS = _named(
 _RIGHT_SIGNS = _named(
     "VOWEL SIGN (AA|II)$"
 )  # a typist may put the others after the nasal, and see no difference
+_SHORT_I = _named("(DEVANAGARI|GURMUKHI|GUJARATI|BENGALI) VOWEL SIGN I$")
 _FONT_GLYPHS = "\xa1-\xaa\xc0-\xd6\xd8-\xf6\xf8-\u02b8\u0363-\u036f"
 
 _LOST = re.compile(
@@ -37,14 +38,17 @@ _WRONGLY_DECODED = re.compile("à[¤-·][^ ]?à[¤-·]|(?:[Ø-Û][^\x00-\x7f]){3
 _MISPLACED = re.compile(
     f"(?P<orphan>(?<![^ ])[{_SIGNS}{_VIRAMAS}]|(?<=[{_NASALS}])[{_RIGHT_SIGNS}])"
     f"|(?P<moved>(?<=[{_SIGNS}{_VOWELS}{_NASALS}])[{_LEFT_SIGNS}](?=[{_CONSONANTS}]))"
-    # These three count only if they come often: a sign after a symbol, a doubled sign, and a font's own glyph.
+    # These count only if they come often: a sign after a symbol, a doubled sign, a short i that has slid on to the
+    # next syllable's sign, and a font's own glyph.
     f"|(?<![\u0900-\u0dff\uabc0-\uabff\u200c\u200d])[{_SIGNS}{_VIRAMAS}]|(?P<sign>[{_SIGNS}])(?P=sign)"
-    f"|[{_LETTERS}{_SIGNS}][{_FONT_GLYPHS}]|[{_FONT_GLYPHS}][{_LETTERS}]"
+    f"|[{_SHORT_I}][{_SIGNS}]|[{_LETTERS}{_SIGNS}][{_FONT_GLYPHS}]|[{_FONT_GLYPHS}][{_LETTERS}]"
 )
 # One quick search that clean text fails: a sign that follows no consonant, or a font's own glyph.
 _MAY_BE_MISPLACED = re.compile(
     f"[{_SIGNS}{_VIRAMAS}{_FONT_GLYPHS}](?<![{_CONSONANTS}{_NUKTAS}][{_SIGNS}{_VIRAMAS}])"
 )
+_ANY_SIGN = re.compile(f"[{_SIGNS}{_VIRAMAS}]")
+_BARE_WORD = re.compile(f"(?<![^ ])[{_CONSONANTS}][{_LETTERS}]*+")
 _LATIN_CHUNK = re.compile(r"(?<!\S)[!-~\xa1-\u017f\u2018-\u2122]++(?!\S)")
 _UNPRONOUNCEABLE = re.compile(
     r"^[b-df-hj-np-tv-xz]{4}|[a-z][A-Z](?![a-z]{4})|^kk"
@@ -55,6 +59,7 @@ _CODE_NAME = re.compile(
 )  # SARS-CoV-2, MyGov
 _JUNK = re.compile(r"(.)\1\1\1\1\1(?<=[^\W\d_])")  # written out, as that is four times as quick
 _STRETCHED = re.compile(r"([^\s\d.])\1\1")
+_BARE_WORDS = 8  # a primer's line may have a few words without a vowel sign, but no sentence has this many
 _DAMAGED_SHARE = 0.12  # of the words
 _MOVED_SHARE = 0.2  # of the left-hand signs: most that move land on another consonant, and look right
 
@@ -87,6 +92,17 @@ def find_misplaced_signs(text: str) -> Damage | None:
     if not (is_reordered or is_orphaned or len(found) >= max(2, _DAMAGED_SHARE * (text.count(" ") + 1))):
         return None
     return Damage("broken letters", _word_at(text, found[0].end() - 1))
+
+
+def find_lost_signs(text: str) -> Damage | None:
+    """A cleaner that keeps only letters, as `\\w` does in many programs, strips every vowel sign."""
+    words = [] if _ANY_SIGN.search(text) else _BARE_WORD.findall(text)
+    is_alphabet = all(len(word) == 1 for word in words) and words == sorted(words)
+    return (
+        Damage("lost vowel signs", " ".join(words[:4]))
+        if len(words) >= _BARE_WORDS and not is_alphabet
+        else None
+    )
 
 
 def find_legacy_font(text: str, english: str) -> Damage | None:

@@ -17,7 +17,8 @@ _KNOWN = re.compile(f"{_INLINE_NAMES}|{_BLOCK_NAMES}", re.IGNORECASE)
 _ATTRIBUTE = r"""\s++([\w:-]++)\s*+=\s*+("[^"<>]*+"|'[^'<>]*+'|[^\s"'<>]++)"""
 _ATTRIBUTES = re.compile(_ATTRIBUTE)
 _TAG = re.compile(
-    rf"< ?(?P<end>/?) ?(?P<name>[A-Za-z][A-Za-z0-9:_-]*+)(?P<attributes>(?:{_ATTRIBUTE}(?:\s++[a-z]++(?!\s*=))*+)*+)"
+    r"< ?(?P<end>/?) ?(?P<name>[A-Za-z][A-Za-z0-9:_-]*+|[0-9]{1,2})"
+    rf"(?P<attributes>(?:{_ATTRIBUTE}(?:\s++[a-z]++(?!\s*=))*+)*+)"
     r"\s*+(?P<empty>/?) ?>"
 )
 _TRANSLATED_ATTRIBUTES = frozenset({"alt", "title", "placeholder", "label", "aria-label", "value"})
@@ -27,7 +28,7 @@ _ANY_CODE = re.compile(r"[%{@/.](?:(?<!\.)|[A-Za-z]{2})")
 _CODE = re.compile(
     rf"(?P<link>(?<![A-Za-z0-9])(?i:(?:https?|ftp)://|www\.)[A-Za-z0-9]{_URL_CHARACTER}*+"
     r"|(?<![A-Za-z0-9._+-])[A-Za-z0-9._+-]++@[A-Za-z0-9-]++(?:\.[A-Za-z0-9-]++)++)"
-    r"|(?P<mention>(?<![A-Za-z0-9.-])(?:[A-Za-z0-9-]++\.){1,4}(?:com|org|net|gov|edu|nic|io)(?:\.[a-z]{2})?"
+    r"|(?P<mention>(?<![A-Za-z0-9.-])(?:[A-Za-z0-9-]++\.){1,4}(?:com|org|net|gov|edu|nic|info|io|in|ly)(?:\.[a-z]{2})?"
     rf"(?![A-Za-z0-9])(?:/{_URL_CHARACTER}*+)?|(?<![\w@])@[A-Za-z_][A-Za-z0-9_]++)"
     r"|(?P<placeholder>(?<!\d)%(?:\d{1,2}\$|\([A-Za-z_]\w*+\))?[-+0#]?\d{0,2}(?:\.\d)?l{0,2}"
     r"(?:[sdS@]|[ifuxr](?![A-Za-z]))|(?<![\d%])%[1-9](?![\d.,]\d|\d)|%[A-Z_]{3,30}%"
@@ -79,7 +80,8 @@ def _tag_key(tag: re.Match[str]) -> str:
 
 def is_inline(tag: Markup) -> bool:
     """Tell whether the tag can stand inside a word, as <b> can and <br> cannot."""
-    return _INLINE.fullmatch(tag.key.lstrip("/").partition(" ")[0]) is not None
+    name = tag.key.lstrip("/").partition(" ")[0]
+    return name.isdigit() or _INLINE.fullmatch(name) is not None
 
 
 def find_codes(text: str) -> list[Markup]:

@@ -10,7 +10,7 @@ from jodi.text.markup import Markup, between, find_tags, is_inline
 _INVISIBLE = "\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff"
 # Clean text fails this one search and is left alone. Opening with a character class makes the search quick.
 _MAY_NEED_MENDING = re.compile(
-    rf"[ &<@,(\[\-\xc2-\xf0{_INVISIBLE}](?:(?<![ ,(\[\-])|(?<= )(?:[,.;:!?%)\]।॥۔،؟'’]|n['’]t|N['’]T)"
+    rf"[ &<@,(\[\-\\\xc2-\xf0{_INVISIBLE}](?:(?<![ ,(\[\-])|(?<= )(?:[,.;:!?%)\]।॥۔،؟'’]|n['’]t|N['’]T)"
     r"|(?<=\d,) \d|(?<=[(\[]) |(?<=-)[LR][RS]B-)"
 )
 _UNSEEN = re.compile(f"[{_INVISIBLE}]")
@@ -37,6 +37,8 @@ _LOOSE_SPACE = re.compile(
     r" (?:(?=[,.;:!?)\]।॥۔،؟](?:[\s\"'”’)]|$))(?<=\S )|(?<=[(\[] )(?=\S)|(?<=\d )(?=%(?:\s|$)))"
 )
 _ACCESS_KEY = re.compile(r" ?\([&_][A-Za-z]\)|^&(?=[^\W\d_]{2})")  # of a menu: &File, फ़ाइल (&F)
+# As source code and JSON write them. They may be meant, so `repair` leaves them.
+_BACKSLASHED = re.compile(r"""\\(?:u(?![dD][89a-fA-F])([0-9a-fA-F]{4})|(['"])|(?<![A-Z]:\\)[nt]|r(?=\\n))""")
 
 
 def visible_text(text: str) -> str:
@@ -50,7 +52,7 @@ def text_and_tags(text: str) -> tuple[str, list[Markup]]:
     if not _MAY_NEED_MENDING.search(text) and "(_" not in text:
         is_tidy = text.isprintable() and "  " not in text
         return text.strip() if is_tidy else " ".join(text.split()), []
-    text = _decoded(text, keep="")
+    text = _decoded(_BACKSLASHED.sub(_unescaped, text) if "\\" in text else text, keep="")
     if tags := find_tags(text):
         gaps = ["" if is_inline(tag) else " " for tag in tags]
         text = "".join(part + gap for part, gap in zip(between(text, tags), [*gaps, ""], strict=True))
@@ -66,6 +68,10 @@ def repair(text: str) -> str:
     parts = [_detokenised(_decoded(part, keep="<>&" if tags else "")) for part in between(text, tags)]
     typed = [text[tag.start : tag.end] for tag in tags]
     return "".join(part + tag for part, tag in zip(parts, [*typed, ""], strict=True))
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    return chr(int(escape[1], 16)) if escape[1] else escape[2] or " "
 
 
 def _decoded(text: str, keep: str) -> str:

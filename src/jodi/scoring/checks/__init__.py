@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 
 from jodi.scoring.analysis import TextAnalysis
 from jodi.scoring.checks.facts import (
-    Doubt,
+    Suspicion,
     check_numbers,
     check_terms,
     check_units,
@@ -26,7 +26,7 @@ from jodi.scoring.checks.meaning import check_names, check_negation
 __all__ = [
     "CATEGORIES",
     "MEANING_CATEGORIES",
-    "Doubt",
+    "Suspicion",
     "find_doubt",
     "find_fault",
     "find_meaning_fault",
@@ -71,7 +71,7 @@ def find_fault(
     return _first_fault(_AFTER_LANGUAGE, pair, allowed)
 
 
-def find_doubt(pair: TextAnalysis, allowed: Collection[str] = ()) -> Doubt | None:
+def find_doubt(pair: TextAnalysis, allowed: Collection[str] = ()) -> Suspicion | None:
     """Return what is suspicious in a pair that has no fault, for a model's verdict to weigh."""
     return None if "number" in allowed else doubt_numbers(pair)
 

@@ -15,6 +15,7 @@ from jodi.text.words import in_quotes, shortened
 
 _ARABIC_LETTER = re.compile("[\u0620-\u06d3]")
 _GRADE = re.compile(r"(?<![A-Za-z0-9])(AB|[A-Z])(\+\+?|#|[-−](?=[\s.,।)]|$))(?![A-Za-z0-9])")
+_COMPARISON = re.compile(r"(?<=\w) ?([<>≤≥])=? ?(?=\w)")
 _MOST_ACRONYMS = 10
 _OF_THE_CALENDAR = frozenset({"month", "weekday"})
 _ONLY_WITH_NUMBERS = frozenset({"unit", "sign"})
@@ -23,7 +24,7 @@ _ONLY_WITH_NUMBERS = frozenset({"unit", "sign"})
 _DOUBT_WEIGHTS = {(True, True): 2.0, (True, False): 1.1, (False, True): 1.0, (False, False): 0.4}
 
 
-class Doubt(NamedTuple):
+class Suspicion(NamedTuple):
     """A suspicious finding, and how far it lowers the log-odds that the pair is true."""
 
     reason: str
@@ -44,7 +45,7 @@ def check_numbers(pair: TextAnalysis) -> str | None:
     return None
 
 
-def doubt_numbers(pair: TextAnalysis) -> Doubt | None:
+def doubt_numbers(pair: TextAnalysis) -> Suspicion | None:
     """A number with no counterpart, which may be in words that the language's tables lack."""
     if not pair.has_numbers:
         return None
@@ -57,7 +58,7 @@ def doubt_numbers(pair: TextAnalysis) -> Doubt | None:
     )
     in_digits = any(number.form == "digits" for numbers in strays for number in numbers)
     weight = _DOUBT_WEIGHTS[in_digits, knows_number_words(pair.indic.language.code)]
-    return Doubt(contrast("number", pair, english, indic), weight)
+    return Suspicion(contrast("number", pair, english, indic), weight)
 
 
 def numbers_agree(pair: TextAnalysis) -> bool:
@@ -119,7 +120,12 @@ def check_units(pair: TextAnalysis) -> str | None:
 
 def check_terms(pair: TextAnalysis) -> str | None:
     """Two members of one closed set, such as Monday and Friday, where neither side has the other's."""
-    return _swapped_members(pair) or _swapped_grades(pair) or _swapped_acronyms(pair)
+    return (
+        _swapped_members(pair)
+        or _swapped_grades(pair)
+        or _swapped_comparison(pair)
+        or _swapped_acronyms(pair)
+    )
 
 
 def _swapped_members(pair: TextAnalysis) -> str | None:
@@ -157,6 +163,16 @@ def _swapped_grades(pair: TextAnalysis) -> str | None:
         for other in sorted(indic - english):
             if one[0] == other[0]:
                 return contrast("term", pair, in_quotes("".join(one)), in_quotes("".join(other)))
+    return None
+
+
+def _swapped_comparison(pair: TextAnalysis) -> str | None:
+    """a < b against a > b. Right-to-left text draws these mirrored, and is left alone."""
+    if not any(sign in pair.english.prose for sign in "<>≤≥") or _ARABIC_LETTER.search(pair.indic.prose):
+        return None
+    english, indic = (_COMPARISON.findall(side.prose) for side in pair.sides)
+    if len(english) == len(indic) == 1 and (english[0] in "<≤") != (indic[0] in "<≤"):
+        return contrast("term", pair, in_quotes(english[0]), in_quotes(indic[0]))
     return None
 
 

@@ -12,6 +12,7 @@ from jodi.text.damage import (
     find_junk,
     find_legacy_font,
     find_lost_characters,
+    find_lost_signs,
     find_misplaced_signs,
     is_wrongly_decoded,
 )
@@ -26,6 +27,7 @@ _INDIC_LETTER = re.compile("[\u0620-\u064a\u0671-\u06d3\u0904-\u0939\u0985-\u0dc
 _LETTERS = re.compile(r"[^\W\d_]+")
 _LONGEST_ACRONYM = 5
 _UNTRANSLATED_WORDS = 4
+_OPENERS = tuple("\"'“‘(/")
 _LONGEST_LAUGH = 8  # words: ha ha ha ha
 _LONGEST_TITLE = 8  # words
 _IN_TITLES = frozenset({"of", "for", "and", "in", "on"})
@@ -48,7 +50,7 @@ def check_garbled(pair: TextAnalysis) -> str | None:
     for side, other in ((english, indic), (indic, english)):
         damage = find_lost_characters(side.text) or find_junk(side.prose, other.prose)
         if damage is None and side is indic:
-            damage = find_misplaced_signs(side.text)
+            damage = find_misplaced_signs(side.text) or find_lost_signs(side.text)
             if damage is None and _LOWER_CASE.search(side.prose):
                 damage = find_legacy_font(side.prose, other.text)
         if damage:
@@ -87,7 +89,11 @@ def _has_nothing_to_translate(side: Side) -> bool:
 def check_untranslated(pair: TextAnalysis) -> str | None:
     """A clause left in English, as opposed to a term, a title or a quotation."""
     text = pair.indic.prose
-    if not _LOWER_CASE.search(text) or sum(map(str.islower, text.split())) < _UNTRANSLATED_WORDS:
+    if not _LOWER_CASE.search(text):
+        return None
+    if _repeats_the_english(text, pair.english):
+        return f"untranslated: {in_quotes(pair.english.prose)}"
+    if sum(map(str.islower, text.split())) < _UNTRANSLATED_WORDS:
         return None
     words = split_words(text)
     for latin, group in groupby(words, key=lambda word: is_latin(word.text)):
@@ -98,11 +104,22 @@ def check_untranslated(pair: TextAnalysis) -> str | None:
             sum(len(word.text) > 1 for word in ordinary) >= _UNTRANSLATED_WORDS
             and 0.3 * len(words) <= len(run) < len(words)
             and any(is_function_word(word.folded, "eng") for word in ordinary)
-            and not text.endswith(tuple("\"'“‘(/"), 0, run[0].start)
+            and not text.endswith(_OPENERS, 0, run[0].start)
             and {"/", "="}.isdisjoint(clause)
         ):
             return f"untranslated: {in_quotes(clause)}"
     return None
+
+
+def _repeats_the_english(text: str, english: Side) -> bool:
+    """The whole English sentence stands beside its translation, as on a bilingual page."""
+    start = text.find(english.prose)
+    if start < 0 or len(text) < 1.3 * len(english.prose) or text.endswith(_OPENERS, 0, start):
+        return False
+    ordinary = [
+        word.folded for word in english.words if word.text.islower() and word.folded not in _IN_TITLES
+    ]
+    return len(ordinary) > 1 and any(is_function_word(word, "eng") for word in ordinary)
 
 
 def check_transliterated(pair: TextAnalysis) -> str | None:

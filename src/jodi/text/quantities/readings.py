@@ -52,8 +52,10 @@ def _alone(tokens: Tokens, number: Number) -> Iterator[Decimal]:
         yield whole + fraction * Decimal("0.6")  # साढ़े तीन बजे is 3:30
     if len(number.parts) == 2 and tokens.sense(number.start).role == "scale":
         yield number.parts[0] * number.parts[1]  # Manipuri's "million five"
-    if value < 1:
+    if value < 1 and not number.digits:
         yield from (value * 100, value * 60)  # half is 50 per cent, or 30 minutes
+    if after == "." and tokens.language.script == "Arabic" and number.digits.isdigit():
+        yield Decimal(f".{number.digits}")  # right-to-left text often stores .5 as "5."
     if 1100 <= value <= 2100 and "," not in tokens.at(number.start):
         yield value % 100  # a year cut short, or its decade
         if after == "s" and value % 100 == 0:

@@ -14,7 +14,7 @@ from jodi.text.word_forms import FormTable
 from jodi.text.words import fold
 
 # Several times quicker than `split_words`. A token keeps the space before it, so joining tokens gives the text.
-_TOKEN = re.compile(r" ?(?:[^\x00-@\[-`{-\xbf×÷।॥۔،؟٪\u2010-\u2bff\d]++|\d++(?:[.,٫٬]\d++)*+|.)")
+_TOKEN = re.compile(r" ?(?:[^\x00-@\[-`{-\xbf×÷।॥۔،؟٪\u2010-\u2bff\d]++|\d++(?:[.,٫٬]\d++)*+|°[CF]\b|.)")
 _SEPARATORS = str.maketrans("٫٬", ".,")
 _ROMAN = {
     tens + units: 10 * ten + unit
@@ -29,6 +29,8 @@ _UNIT_SIGNS = {
     "£": "pound",
     "%": "percent",
     "٪": "percent",
+    "°C": "celsius",
+    "°F": "fahrenheit",
 }
 _LONGEST_WORD = 40
 

@@ -18,6 +18,9 @@ _SIZES = (
     {"second": 1, "minute": 60, "hour": 3600, "day": _DAY, "week": 7 * _DAY, "month": 30.4 * _DAY,
      "year": 365 * _DAY},
     {"kilobyte": 1, "megabyte": 1e3, "gigabyte": 1e6, "terabyte": 1e9},
+    {"kbps": 1, "mbps": 1e3, "gbps": 1e6},
+    {"watt": 1, "kilowatt": 1e3, "megawatt": 1e6, "gigawatt": 1e9},
+    {"kilohertz": 1, "megahertz": 1e3, "gigahertz": 1e6},
 )  # fmt: skip
 MEASURES = frozenset().union(*_SIZES[:4])
 _ROUNDING = 0.08  # two weeks may be 15 days
@@ -73,7 +76,10 @@ def half_of_day(tokens: Tokens, number: Number) -> Unit | None:
 
 
 def operator_before(tokens: Tokens, number: Number) -> str | None:
-    return _OPERATORS.get(tokens.at(number.start - 1)[-1:])
+    before = tokens.at(number.start - 1)
+    if before in (" -", " −") and tokens.sense(number.start - 2).role == "digits":
+        return "-"
+    return _OPERATORS.get(before[-1:])
 
 
 def has_dash(tokens: Tokens, number: Number) -> bool:
