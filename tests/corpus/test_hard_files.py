@@ -76,14 +76,17 @@ def test_compressed_sides() -> None:
 
 
 @pytest.mark.parametrize(
-    "header", ["text\ttranslation", "src_en\ttgt_hi", "lang1\tlang2", "0\t1", "left\tright"]
-)
+    "header",
+    [
+        "text\ttranslation", "src_en\ttgt_hi", "lang1\tlang2", "0\t1", "left\tright", "A\tB", "Column 1\tColumn 2",
+        "My English\tFinal Hindi", "अंग्रेज़ी वाक्य\tहिंदी अनुवाद", "source_language\ttarget_language",
+    ],
+)  # fmt: skip
 def test_a_header_is_not_a_pair(header: str, tmp_path: Path) -> None:
     corpus = corpus_of(written(tmp_path / "a.tsv", f"{header}\n{HINDI}"))
-    assert (corpus.text_names, [row.src for row in corpus.rows()]) == (
-        tuple(header.split()),
-        ["The tea is hot."],
-    )
+    (row,) = corpus.rows()
+    assert (corpus.text_names, row.src) == (tuple(header.split("\t")), "The tea is hot.")
+    assert row.language in ("", "hin")
 
 
 @pytest.mark.parametrize("first", ["OK\tOK", "Hello\tNamaste", "Text\tपाठ", "1\t2", "Read more\tRead More"])
@@ -177,6 +180,14 @@ def test_an_opus_download_is_read_zipped_or_not(tmp_path: Path) -> None:
         ("a.tsv", f"lang\tsrc\ttgt\nta\t{TAMIL}", "tam"),
         ("a.tsv", f"Language\tsrc\ttgt\nen-ta\t{TAMIL}", "tam"),
         ("hindi.tsv", f"tgt_lang\tsrc\ttgt\nbho_Deva\t{HINDI}", "bho"),
+        ("a.tsv", f"tgt_lang\tsrc\ttgt\nTamil (India)\t{TAMIL}", "tam"),
+        ("a.tsv", f"tgt_lang\tsrc\ttgt\n__label__tam_Taml\t{TAMIL}", "tam"),
+        ("a.tsv", f"tgt_lang\tsrc\ttgt\n<2ta>\t{TAMIL}", "tam"),
+        ("a.tsv", f"language\tsrc\ttgt\nEnglish to Tamil\t{TAMIL}", "tam"),
+        ("a.tsv", f"tgt_lang\tsrc\ttgt\nes-PA\t{HINDI}", "es-"),
+        ("a.tsv", f"tgt_lang_id\tsrc\ttgt\n4\t{TAMIL}", ""),
+        ("ml/data.tsv", HINDI, ""),
+        ("tamil_nadu_news.tsv", HINDI, ""),
         ("mar.tsv", HINDI, ""),
         ("as_is.tsv", HINDI, ""),
         ("hindi_and_tamil.tsv", HINDI, ""),
@@ -272,3 +283,53 @@ def test_names_above_numbers_are_a_header(tmp_path: Path) -> None:
 def test_tagged_words_are_not_sentence_pairs() -> None:
     with pytest.raises(JodiError, match="is CoNLL"):
         list(read_rows([CASES / "plus.conllup"], DIRECTED))
+
+
+def sample_pairs() -> list[list[str]]:
+    return [
+        line.split("\t")[1:] for line in (CASES / "source_column.tsv").read_text("utf-8").splitlines()[1:]
+    ]
+
+
+@pytest.mark.parametrize("header", ["", "sentence\ttarget\tsource\n"])
+def test_a_credit_as_long_as_the_sentences_is_not_the_english(header: str, tmp_path: Path) -> None:
+    pairs = sample_pairs()
+    rows = "".join(
+        f"{src}\t{tgt}\tCC-BY 2.0 (France) Attribution: a volunteer, sentence #{number**2}\n"
+        for number, (src, tgt) in enumerate(pairs)
+    )
+    assert [list(pair[:2]) for pair in read_pairs([written(tmp_path / "a.txt", header + rows)])] == pairs
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("train_en.txt", "train_hi.txt"), ("en/train.txt", "hi/train.txt"), ("train.src", "train.tgt"),
+        ("source.txt", "target.txt"), ("eng_Latn.devtest", "hin_Deva.devtest"), ("English.txt", "Hindi.txt"),
+    ],
+)  # fmt: skip
+def test_a_folder_s_two_sides_are_paired(names: tuple[str, str], tmp_path: Path) -> None:
+    for name, text in zip(names, TRAIN, strict=True):
+        written(tmp_path / name, f"{text}\n")
+    assert [pair[:2] for pair in read_pairs([tmp_path])] == [TRAIN]
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_json_document_may_have_notes_beside_its_rows(indent: int | None, tmp_path: Path) -> None:
+    rows = [{"en": src, "hi": tgt} for src, tgt in (TRAIN, FARMERS)]
+    path = written(
+        tmp_path / "a.json", json.dumps({"name": "Ours", "version": 2, "pairs": rows}, indent=indent)
+    )
+    assert [pair[:2] for pair in read_pairs([path])] == [TRAIN, FARMERS]
+    with pytest.raises(JodiError, match="several tables: train, test"):
+        corpus_of(written(path, json.dumps({"train": rows, "test": rows}, indent=indent)))
+
+
+def test_texts_inside_objects_are_explained(tmp_path: Path) -> None:
+    row = json.dumps({"id": 1, "source": {"text": TRAIN[0]}, "target": {"text": TRAIN[1]}})
+    with pytest.raises(JodiError, match="`source` holds objects"):
+        corpus_of(written(tmp_path / "a.jsonl", f"{row}\n" * 3))
+
+
+def test_a_language_may_be_given_against_a_wrong_header(tmp_path: Path) -> None:
+    assert len(list(corpus_of(written(tmp_path / "a.tsv", f"en\thi\n{TAMIL}"), language="ta").rows())) == 1

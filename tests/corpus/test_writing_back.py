@@ -40,7 +40,7 @@ def copied(
     streams = [io.BytesIO() for _ in outputs]
     with writing(outputs, streams, corpus.layout, [Added("tags") for _ in added]) as writer:
         for row in corpus.rows():
-            writer.write(writer.mended(row.record, changes or {}), added)
+            writer.write(writer.mended(corpus.with_languages(row), changes or {}), added)
     for output, stream in zip(outputs, streams, strict=True):
         output.write_bytes(stream.getvalue())
     return streams[0].getvalue()

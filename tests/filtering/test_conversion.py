@@ -74,7 +74,9 @@ def test_tmx_keeps_its_header_and_markup() -> None:
 
 
 def test_new_tmx_names_the_languages_in_column_order() -> None:
-    filter_corpus(written(Path("in.tsv"), "நன்றி நண்பா\tThanks, friend\n"), output="out.tmx", model=StandIn())
+    filter_corpus(
+        written(Path("in.ta-en.tsv"), "நன்றி நண்பா\tThanks, friend\n"), output="out.tmx", model=StandIn()
+    )
     assert etree.parse("out.tmx").xpath("//tuv/@xml:lang") == ["ta", "en"]
 
 

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from pathlib import Path
 from typing import Any
 
@@ -53,7 +54,8 @@ def test_the_summary_and_the_page_go_by_language() -> None:
     written(IN, lines(GOOD, BAD, TAMIL, MARATHI, SANTALI, ALSO_GOOD))
     summary = filter_corpus(IN, output=OUT, report="page.html", model=Polyglot())
     assert {code: (each.kept, each.rows) for code, each in summary.languages.items()} == {
-        "hin": (2, 4),
+        "hin": (2, 3),
+        "mar": (0, 1),
         "tam": (1, 1),
         "sat": (1, 1),
     }
@@ -199,3 +201,38 @@ def test_the_record_has_the_settings_and_counts_but_no_path(tmp_path: Path) -> N
     assert (record["settings"]["keep_top"], record["settings"]["exclude"]) == ("50%", ["test.tsv"])
     assert record["languages"]["hin"] == {"rows": 2, "kept": 1, "reasons": {"missing in tgt": 1}}
     assert "jodi" in record["versions"]
+
+
+def test_each_sentence_is_written_under_its_own_language() -> None:
+    backwards = "\t".join(ALSO_GOOD.split("\t")[::-1])
+    written(IN, lines(GOOD, backwards, TAMIL))
+    filter_corpus(IN, output="out.tmx", model=Polyglot())
+    assert re.findall(r'xml:lang="(\w+)"', text_of(Path("out.tmx"))) == ["en", "hi", "hi", "en", "en", "ta"]
+    filter_corpus(IN, output=["out.hi", "out.en"], model=Polyglot())
+    assert text_of(Path("out.en")) == lines("The tea is hot.", "Close the door.", "The tea is hot.")
+    filter_corpus("out.hi", "out.en", output=["again.en", "again.hi"], model=Polyglot())
+    assert text_of(Path("again.hi")) == text_of(Path("out.hi"))
+
+
+def test_stored_scores_obey_a_list_of_languages() -> None:
+    written(IN, SCORED_HEADER + lines(f"{GOOD}\t0.9000\t1\t", f"{TAMIL}\t0.9000\t1\t"))
+    summary = filter_corpus(IN, output=OUT, language="Tamil", threshold=0.1)
+    assert (summary.kept, summary.other_languages) == (1, {"Hindi": 1})
+    assert TAMIL in text_of(OUT)
+
+
+def test_a_row_that_was_kept_by_hand_is_counted_as_marked() -> None:
+    written(IN, SCORED_HEADER + lines(f"{BAD}\t0.1000\t1\tunrelated"))
+    assert filter_corpus(IN, output=OUT).exceptions == {"marked right": 1}
+
+
+def test_repair_leaves_each_sentence_in_its_language_s_column() -> None:
+    table = "en\thi\tta\nIt{}s hot.\tगरम है।\t\nIt{}s tea.\t\tதேநீர்.\n"
+    filter_corpus(written(IN, table.replace("{}", "&#39;")), output=OUT, repair=True, model=StandIn())
+    assert text_of(OUT) == table.replace("{}", "'")
+
+
+def test_a_test_sentence_does_not_hide_in_tags() -> None:
+    written(IN, lines("<p>The tea is <b>hot</b>.</p>\t<p>चाय गरम है।</p>", ALSO_GOOD))
+    test_set = written(Path("test.txt"), "The tea is hot.\n")
+    assert filter_corpus(IN, output=OUT, exclude=test_set, model=StandIn()).excluded == 1

@@ -5,6 +5,7 @@ import pytest
 from jodi.errors import JodiError
 from jodi.languages import find_language
 from jodi.scoring.language_plan import LanguagePlan
+from jodi.scoring.screening import Screen
 from jodi.scoring.verdicts import TextPair
 
 ENGLISH = "The children are playing in the garden."
@@ -148,3 +149,17 @@ def test_a_sample_without_words_gives_a_plan():
     plan = plan_of([TextPair("1", "१"), TextPair("", "")])
     assert plan.languages == ()
     assert outcomes(plan, TextPair("1", "१"), TAMIL) == ["hin", "tam"]
+
+
+def test_a_corpus_that_is_not_in_its_declared_language_is_refused():
+    with pytest.raises(JodiError, match=r"are Hindi, but they look like Marathi.*--language mr"):
+        plan_of([MARATHI._replace(language="hin")] * 30)
+
+
+def test_a_stray_row_that_the_model_cannot_judge_stops_nothing():
+    sinhala = TextPair(ENGLISH, "ළමයි වත්තේ සෙල්ලම් කරනවා.")
+    plan = plan_of([HINDI, TAMIL] * 100)
+    screen = Screen(plan, ("src", "tgt"), True, False, (), frozenset(plan.languages), "error", 0.5, list)
+    assert screen([sinhala]).rows[0][:3] == (0, False, "language: Sinhala")
+    with pytest.raises(JodiError, match="cannot judge Sinhala"):
+        screen([sinhala._replace(language="sin")])

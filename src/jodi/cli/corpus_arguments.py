@@ -29,7 +29,10 @@ def add_input(parser: argparse.ArgumentParser, *, optional: bool = False) -> Non
     columns.add_argument("--src-column", metavar="NAME|N", help="one sentence's column, by name or from 1")
     columns.add_argument("--tgt-column", metavar="NAME|N", help="the other sentence's column")
     columns.add_argument(
-        "--language", metavar="NAME[,NAME]", help="the Indic languages, such as Marathi or hi,ta"
+        "--language",
+        action="append",
+        metavar="NAME[,NAME]",
+        help="the Indic languages, such as Marathi or hi,ta",
     )
     parser.add_argument("--restart", action="store_true", help="discard an unfinished job's progress")
 

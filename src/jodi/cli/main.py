@@ -15,12 +15,12 @@ from jodi.runtime.memory import keep_freed_memory
 
 COMMANDS = {
     "train": "Train a pair model, tagger, classifier or translator from a recipe, or resume it.",
-    "evaluate": "Compare runs in one report.",
-    "publish": "Put a run's model and its card on the Hugging Face Hub.",
+    "evaluate": "Measure and compare runs and scorers in one report.",
+    "publish": "Put a run's model, a fitted scorer or a cleaned corpus on the Hugging Face Hub.",
     "predict": "Add a run's label, tags or translation to each row.",
     "score": "Add a score, a decision and a reason to each row of a corpus.",
     "filter": "Keep the rows of a corpus that are true translations.",
-    "fit": "Fit the built-in scorer to other data, another encoder or another language.",
+    "fit": "Adapt the built-in scorer to a domain or a language, or fit one on another encoder.",
     "mine": "Find sentence pairs in unaligned documents or text.",
     "pivot": "Join two English-centred corpora into Indic-Indic pairs.",
     "words": "Train and align word vectors, translate words, and extract lexicons.",
@@ -50,10 +50,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         if unknown:
             nearest = getattr(module, "nearest_flag", None) or (lambda flag: suggestion(flag, _flags(parser)))
             # The values of an unknown flag are unknown too.
-            flags = [word.partition("=")[0] for word in unknown if re.match("--?[A-Za-z]", word)] or unknown[
-                :1
-            ]
-            lines = "\n".join(f"Unknown option {flag}.{nearest(flag)}" for flag in flags)
+            flags = [word.partition("=")[0] for word in unknown if re.match("--?[A-Za-z]", word)]
+            lines = "\n".join(f"Unknown option {flag}.{nearest(flag)}" for flag in flags or unknown[:1])
             raise JodiError(f"{lines} See jodi {name} --help.")
         keep_freed_memory()
         module.run(args)

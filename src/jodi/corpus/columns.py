@@ -134,9 +134,9 @@ class _Finder:
     def _by_contents(self, field: Field) -> Column:
         free = [column for column in self._free if column.filled or not self.table.head]
         if field.kind is Kind.WORDS:
-            fitting = [column for column in free if column.has_lists and not _numbers_words(column)][
-                :1
-            ] or free[:1]
+            fitting = (
+                [column for column in free if column.has_lists and not _numbers_words(column)] or free
+            )[:1]
         elif field.kind is Kind.TAGS:
             fitting = ([column for column in free if _has_entities(column)] or free)[-1:]
         elif field.kind is Kind.CHOICES:
@@ -201,14 +201,23 @@ class _Finder:
         # In a file without rows, no choice is a mistake.
         if not leaders or (len(leaders) > 1 and self.table.head):
             self._ask(fields, [column for column in self.columns if any(column in each for each in leaders)])
-        if self.table.columns and self.evidence.has_metadata(leaders[0]):
+        is_nested = all(column.has_objects for column in leaders[0])
+        if self.table.columns and (is_nested or self.evidence.has_metadata(leaders[0])):
             self._ask(fields, [])
         return leaders[0]
 
     def _ask(self, fields: list[Field], candidates: list[Column]) -> NoReturn:
         wanted = [field for field in self.schema.fields if field.required]
         header = " and ".join(f"`{field.column_names[0]}`" for field in wanted)
-        if len(self.columns) == 1:
+        nested = [column for column in self.columns if column.has_objects]
+        if nested and sum(bool(column.script) for column in self.columns if column not in nested) < len(
+            fields
+        ):
+            raise JodiError(
+                f"{self.table.name}: {nested[0]} holds objects, not text. Jodi looks inside only a `translation` "
+                f"object in JSON or Parquet. Give each text a column of its own, named {header}."
+            )
+        if len(self.columns) == 1 and self.table.format in ("tsv", "csv"):
             fix = " If each language has its own file, give both files." if self.schema.languages else ""
             raise JodiError(
                 f"{self.table.name} has one column: no tab, comma or semicolon parts its lines into {header}.{fix}"

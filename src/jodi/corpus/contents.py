@@ -13,6 +13,7 @@ from jodi.text.scripts import dominant_script
 
 _NOT_TEXT = re.compile(r"\w+://\S*|(?=\S*[\d_])\S+")
 _TWO_WORDS = re.compile(r"[^\W\d_]\S*\s+\S*[^\W\d_]")
+_OBJECT = re.compile(r"""\[?\{['"][\w-]+['"] ?:""")
 _LOST_LETTERS = re.compile(r"\?\?+")
 _SEEN_CHARACTERS = 200
 
@@ -68,6 +69,11 @@ class Contents:
     @property
     def has_lists(self) -> bool:
         return self._are_most(sum(isinstance(cell, list) or len(listed_in(cell)) > 1 for cell in self.cells))
+
+    @property
+    def has_objects(self) -> bool:
+        """Whether its cells are objects or lists of them, perhaps written out as text."""
+        return self._are_most(sum(bool(_OBJECT.match(text)) for text in self.filled))
 
     @property
     def is_lost(self) -> bool:

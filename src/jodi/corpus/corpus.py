@@ -12,6 +12,7 @@ from jodi.corpus.pairs import PAIR_TEXTS
 from jodi.corpus.parts import Part
 from jodi.corpus.reader import ColumnNotes, PartReader, Row
 from jodi.corpus.schema import Schema
+from jodi.corpus.sides import has_english_second
 from jodi.corpus.sources import can_be_read_twice
 from jodi.corpus.table import Record
 from jodi.corpus.verdicts import SCORE_NAMES
@@ -99,11 +100,20 @@ class Corpus:
         for number, file in enumerate(self._files):
             records, file.unread = file.unread or file.reader.open().records, None
             rows = file.reader.rows(records, number)
-            if not self.layout.uniform:
-                rows = self._rearranged(file, rows)
-            if file.reader.sides and (file.reader.sides.vary or file.language != self._files[0].language):
-                rows = (row._replace(record=row.record._replace(languages=row.languages)) for row in rows)
-            yield from rows
+            yield from rows if self.layout.uniform else self._rearranged(file, rows)
+
+    def with_languages(self, row: Row, found: str = "") -> Record:
+        """The row's record with the languages of its two sentences. `found` is the one that a scorer has detected."""
+        languages = row.languages
+        if ENGLISH.code in languages or not any(languages):
+            usual = (languages[1] == ENGLISH.code) if any(languages) else self.reversed
+            indic = found or row.language or self.layout.languages[not self.reversed]
+            languages = (
+                (indic, ENGLISH.code)
+                if has_english_second(row.src, row.tgt, usual)
+                else (ENGLISH.code, indic)
+            )
+        return row.record._replace(languages=languages)
 
     def place(self, part: int, line: int) -> str:
         return f"line {line}" if len(self._files) == 1 else f"{Path(self.file_names[part]).name}, line {line}"

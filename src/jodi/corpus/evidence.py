@@ -1,7 +1,7 @@
 """How the column finder weighs names against contents, to tell which columns hold a row's texts."""
 
 from itertools import combinations
-from statistics import fmean
+from statistics import correlation, fmean
 from typing import Any
 
 from jodi.corpus.contents import Column
@@ -14,8 +14,9 @@ Texts = tuple[Column, ...]
 # In points. The best choice must lead the next by the margin, or the user is asked.
 _EXACT_NAME, _VAGUE_NAME, _NAMES_GO_TOGETHER = 3, 2, 2
 _PROSE, _EMPTY, _REPEATS, _NOT_TEXT = 1.5, -1, -2, -4
-_ENGLISH_BESIDE_INDIC, _LIKE_LENGTHS = 3, 2
+_ENGLISH_BESIDE_INDIC, _LIKE_LENGTHS, _LENGTHS_VARY_ALIKE = 3, 2, 2
 _MARGIN = 0.6
+_FEWEST_TO_CORRELATE = 10
 
 
 class Evidence:
@@ -38,7 +39,10 @@ class Evidence:
             for first, second in combinations(with_text, 2)
             if self._go_together(first, second)
             and (best in (None, first, second) or (first.is_prose and second.is_prose))
-            and not any(column.name in VAGUE_NAMES and column.repeats for column in (first, second))
+            and (
+                _are_named_as_pair(first, second)
+                or not any(column.name in VAGUE_NAMES and column.repeats for column in (first, second))
+            )
         ]
         prose = tuple(column for column in with_text if column.is_prose and not column.repeats)
         return together or ([prose] if len(prose) == 2 and not named else [])
@@ -104,10 +108,11 @@ class Evidence:
                 if all(pair)
             ]
             points += _ENGLISH_BESIDE_INDIC * fmean(rows or [is_named])
-        return points + _LIKE_LENGTHS * (1 if is_named else _length_ratio(first, second))
+        ratio, likeness = (1, 1) if is_named else (_length_ratio(first, second), _correlation(first, second))
+        return points + _LIKE_LENGTHS * ratio + _LENGTHS_VARY_ALIKE * likeness
 
     def _go_together(self, first: Column, second: Column) -> bool:
-        if any({first.name, second.name} == set(pair) for pair in PAIR_NAMES):
+        if _are_named_as_pair(first, second):
             return True
         if not self._languages and any(column.is_named_as(self._fields[0]) for column in (first, second)):
             # To a classifier, `text` beside `translation` or `target` is still one text.
@@ -115,6 +120,24 @@ class Evidence:
         return bool(first.role and second.role) and first.role != second.role
 
 
+def _are_named_as_pair(first: Column, second: Column) -> bool:
+    return (first.name, second.name) in PAIR_NAMES or (second.name, first.name) in PAIR_NAMES
+
+
+def _lengths(first: Column, second: Column) -> list[tuple[int, int]]:
+    return [
+        (len(one), len(other)) for one, other in zip(first.texts, second.texts, strict=True) if one and other
+    ]
+
+
 def _length_ratio(first: Column, second: Column) -> float:
-    lengths = [sorted(map(len, pair)) for pair in zip(first.texts, second.texts, strict=True) if all(pair)]
-    return fmean([shorter / longer for shorter, longer in lengths] or [0])
+    return fmean([min(pair) / max(pair) for pair in _lengths(first, second)] or [0])
+
+
+def _correlation(first: Column, second: Column) -> float:
+    """A long sentence has a long translation, while its licence or its title is as long as any other's."""
+    lengths = _lengths(first, second)
+    sides = list(zip(*lengths, strict=True))
+    if len(lengths) < _FEWEST_TO_CORRELATE or any(len(set(side)) == 1 for side in sides):
+        return 0
+    return max(0, correlation(sides[0], sides[1]))

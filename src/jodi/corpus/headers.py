@@ -80,6 +80,11 @@ class HeaderTest:
         telling = [name for name in names if is_below_indic or len(name) > 2 or not is_indic(role_of(name))]
         if any(map(self._meaning, telling)):
             return has_sentences or is_below_indic or len(below) > 20
+        # No pair, as it has no Indic letter. `Final Hindi`, `Column 2` and `B` are also no stray English.
+        if is_below_indic and has_sentences:
+            is_series = len({name[:-1] for name in names}) == 1 < len(names)
+            if is_series or any(role_of(word) for name in names for word in name.split() if len(word) > 2):
+                return True
         return (
             len(names) > 1
             and all(map(_IDENTIFIER.fullmatch, names))

@@ -22,15 +22,22 @@ VAGUE_NAMES = {"source", "target", "original", "output", "translation", "transla
 _SIDES = {
     **dict.fromkeys((*TEXT_NAMES, "src", "source", "original", "1", "a"), SRC),
     **dict.fromkeys(("tgt", "trg", "target", "translation", "translated", "output", "meaning", "indic"), TGT),
-    **dict.fromkeys(("2", "b"), TGT),
+    **dict.fromkeys(("2", "b", "अनुवाद"), TGT),
+    **dict.fromkeys(("वाक्य", "मूल"), SRC),
 }
 _FILLER = re.compile(r"^(?:sentence|sent|text|segment)s?[ _-]?|[ _.-]?(?:sentence|sent|text|segment)s?$")
 _HINGLISH_NAMES = {"hinglish", "hilatn", "hinlatn", "hien", "hing", "codemixed", "csquery"}
 _FLORES_CODE = re.compile(
     r"(?i)(?<![a-z])[a-z]{3}_(?:latn|deva|beng|gujr|guru|orya|taml|telu|knda|mlym|arab|mtei|olck|sinh)"
 )
+_WORD_IN_PATH = re.compile(rf"{_FLORES_CODE.pattern}|[a-z]+")
+_SIDE_FILES = {"src": SRC, "source": SRC, "tgt": TGT, "trg": TGT, "target": TGT}
 # As a file's whole name, these are more often a month, a day or a word than a language.
 _ALSO_WORDS = {"mar", "mai", "sat", "doi", "san"}
+_NO_LANGUAGE = {"und", "unknown", "auto", "na", "n/a", "none", "null", "nan"}
+# What stands around a language in fastText's labels, a translator's tags and a spreadsheet's menus.
+_AROUND_LANGUAGE = re.compile(r"^(?:__label__|__|<2?|>>)|(?:__|>|<<|\(.*\))$")
+_LONGEST_NAME = 40
 
 
 def plain_name(name: str) -> str:
@@ -53,12 +60,27 @@ def language_code(name: str) -> str:
     return language.code if language else name
 
 
+def languages_in(cell: str) -> tuple[str, ...]:
+    """What a cell of a language column names: `hi`, `Hindi (India)`, `en-hi`, or a language that Jodi does not know."""
+    return _languages_in(cell) if len(cell) <= _LONGEST_NAME else ()
+
+
+@lru_cache(maxsize=1024)
+def _languages_in(cell: str) -> tuple[str, ...]:
+    name = _AROUND_LANGUAGE.sub("", cell).strip()
+    if not name[:1].isalpha() or name.lower() in _NO_LANGUAGE:
+        return ()
+    parts = re.split(r"[-–→/>,2 ]+|_(?=\w{2,3}$)", name)
+    known = tuple(language_code(part) for part in parts if language_named(part))
+    return known if len(known) > 1 and not language_named(name) else (language_code(name),)
+
+
 def role_of(name: str) -> str | None:
     """SRC, TGT, HINGLISH or the code of a language: `hin` for `Hindi`, `tgt_hi` or `Hindi Translation`."""
     lowered = name.strip().casefold()
     bare = _FILLER.sub("", lowered) or "text"
     # `1` and `a` name a side only as in `sentence1` and `text_a`.
-    if len(lowered) < 2 or len(lowered) > 40:
+    if len(lowered) < 2 or len(lowered) > _LONGEST_NAME:
         return None
     words = [word for word in re.split(r"[\s_.()-]+", bare) if word]
     beside_side = [word for word in words if word not in _SIDES]
@@ -92,6 +114,17 @@ def language_of_file(file: File) -> str:
         if others := found - {ENGLISH.code}:
             return others.pop() if len(others) == 1 else ""
     return ""
+
+
+def side_of_file(file: File) -> tuple[str, str] | None:
+    """For one side of a corpus, such as `train.en`, `train_en.txt`, `en/train.txt` or `train.src`: its role, and
+    the rest of its path, which the other side shares.
+    """
+    path = f"{folder_of(file).name.lower()}/{unpacked_name(file)}"
+    for word in reversed(list(_WORD_IN_PATH.finditer(path))):
+        if role := language_code(word[0]) if language_named(word[0]) else _SIDE_FILES.get(word[0]):
+            return role, f"{folder_of(folder_of(file))}/{path[: word.start()]}*{path[word.end() :]}"
+    return None
 
 
 def _whole_code(text: str, *, is_extension: bool = False) -> set[str]:

@@ -10,11 +10,19 @@ from jodi.corpus.columns import Columns, ReadOptions, find_columns
 from jodi.corpus.contents import Column
 from jodi.corpus.formats import open_table
 from jodi.corpus.headers import HeaderTest
-from jodi.corpus.names import is_indic, language_name, language_of_file, role_of
+from jodi.corpus.names import is_indic, language_code, language_name, language_of_file, role_of
 from jodi.corpus.parts import Part
 from jodi.corpus.schema import Example, Kind, Schema, SkipRow
 from jodi.corpus.screen import BLANK_ROW, REPEATED_HEADER, Screen
-from jodi.corpus.sides import UNDECLARED, Languages, Sides, directed, other_than_english, with_one_target
+from jodi.corpus.sides import (
+    UNDECLARED,
+    Languages,
+    Sides,
+    directed,
+    name_of_language_in,
+    other_than_english,
+    with_one_target,
+)
 from jodi.corpus.sources import Source, can_be_read_twice, resolve
 from jodi.corpus.streams import NOT_UTF8, SAVE_AS_UTF8
 from jodi.corpus.table import Record, Table
@@ -121,6 +129,8 @@ class PartReader:
             and is_indic(sides.language or None)
             and sides.language not in wanted
             and not (sides.vary or is_chosen)
+            # A header may name the wrong language.
+            and not any(language_code(name_of_language_in(each.texts) or "") in wanted for each in self.texts)
         ):
             raise JodiError(
                 f"{self.table.name} has no {' or '.join(map(language_name, wanted))} text, only "

@@ -27,9 +27,7 @@ class Kind(Enum):
     LABEL = auto()  # str: the name of a class
     FLAG = auto()  # int: 1 or 0
     NUMBER = auto()  # float
-    CHOICES = (
-        auto()
-    )  # dict[str, str]: the texts of `titleA`, `titleB`, … by column name, or of a list by place
+    CHOICES = auto()  # dict[str, str]: `titleA`, `titleB`, … by column name, or a list's texts by place
     NOTE = auto()  # str: any cell, found by its column's name alone; it may be empty
 
 
@@ -76,9 +74,9 @@ class Schema(Generic[Example]):
 
     A row is `row_type(**values)`, or `build(**values)`, with a keyword for each field that the file has. `build`
     may raise SkipRow, or ValueError for a malformed row. With `languages`, the first two fields are a sentence and
-    its translation: `english_first` also gives the keywords `language` and `part` (the number of
-    its file), and `directed` follows --source-language and
-    --target-language. With `topics`, a text that has few distinct values does not tie its rows together in a split.
+    its translation: `english_first` also gives the keywords `language` and `part` (the number of its file), and
+    `directed` follows --source-language and --target-language. With `topics`, a text that has few distinct values
+    does not tie its rows together in a split.
     """
 
     noun: str

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from jodi.corpus.columns import ReadOptions
@@ -11,15 +12,15 @@ from jodi.corpus.names import (
     SRC,
     TGT,
     is_indic,
-    language_code,
     language_name,
     language_of_file,
+    languages_in,
     plain_name,
     role_of,
 )
 from jodi.corpus.table import Record, Table, text_of
 from jodi.errors import JodiError
-from jodi.languages import ENGLISH, HINDI, HINGLISH, language_named
+from jodi.languages import ENGLISH, HINDI, HINGLISH, find_language, language_named
 from jodi.text.identify import detect_language
 from jodi.text.scripts import dominant_script
 
@@ -29,7 +30,6 @@ _LANGUAGE_COLUMN = re.compile(
     r"(src|source|from|tgt|trg|target|to)?lang(?:uage)?s?(?:code|id|pair)?(src|source|tgt|trg|target|1|2)?"
 )
 _OF_SOURCE = {"src", "source", "from", "1"}
-_NO_LANGUAGE = {"und", "unknown", "na", "n/a", "none", "null", "nan", "-"}
 _TELLING_WORDS = {
     HINGLISH: re.compile(r"(?i)\b(hai|hain|nahi|kya|ko|ki|ka|ke|bhi|aur|liye|karo|toh|mujhe|raha|tha)\b"),
     ENGLISH.name: re.compile(r"(?i)\b(the|and|you|that|this|with|my|it|are|what|for|of|to)\b"),
@@ -45,16 +45,25 @@ class Sides:
         roles = [role if role not in (None, SRC, TGT) else "" for role in (src.role, tgt.role)]
         self._named: Languages = (roles[0] or "", roles[1] or "")
         self.is_in_header = any(role not in ("", ENGLISH.code) for role in roles)
-        in_names = [language_of_file(file) for file in table.files if trust_file_name]
+        # A folder `ml`, or a file about Tamil Nadu, may hold Hindi.
+        scripts = {src.script, tgt.script} - {None, "Latin"}
+        in_names = [
+            code
+            for code in map(language_of_file, table.files if trust_file_name else ())
+            if code and scripts.issubset(find_language(code).scripts)
+        ]
         self.language = next(
             (code for code in (*self._named, *in_names) if code not in ("", ENGLISH.code)), ""
         )
         # For each side, and for the row as a whole, the column that names its language.
         self._columns: dict[str, int] = {}
         for place, name in enumerate(table.columns or ()):
-            if found := _LANGUAGE_COLUMN.fullmatch(plain_name(name.removeprefix("prop:"))):
+            found = _LANGUAGE_COLUMN.fullmatch(plain_name(name.removeprefix("prop:")))
+            if found and place not in (src.place, tgt.place):
                 side = found[1] or found[2]
-                if side or any(_codes_of(text_of(record.cells[place])) for record in table.head):
+                codes = [code for text in Column(table, place).filled for code in languages_in(text)]
+                # Only `tgt_lang` and its like are believed when they name no language of Jodi's.
+                if side or any(map(language_named, codes)):
                     self._columns.setdefault(SRC if side in _OF_SOURCE else TGT if side else "", place)
         self.vary = bool(self._columns)
 
@@ -62,19 +71,12 @@ class Sides:
         """As declared: a code for a language that Jodi knows, any other as it is written, or else ""."""
         language = self.language
         if self._columns and record.cells:
-            cells = {side: text_of(record.cells[place]) for side, place in self._columns.items()}
             codes = {
-                side: language_code(cell) for side, cell in cells.items() if cell.lower() not in _NO_LANGUAGE
+                side: languages_in(text_of(record.cells[place])) for side, place in self._columns.items()
             }
             if codes.get(SRC) and codes.get(TGT):
-                return codes[SRC], codes[TGT]
-            others = [
-                code
-                for cell in codes.values()
-                for code in _codes_of(cell) or [cell]
-                if code not in ("", ENGLISH.code)
-            ]
-            language = others[0] if others else language
+                return codes[SRC][0], codes[TGT][-1]
+            language = next((code for code in chain(*codes.values()) if code != ENGLISH.code), language)
         if not language:
             return UNDECLARED
         if all(self._named) and language in self._named:
@@ -84,10 +86,15 @@ class Sides:
     def is_reversed(self, src: str, tgt: str, declared: Languages = UNDECLARED) -> bool:
         """Whether this row has its English in `tgt`: by the scripts, or else as declared, or else as most rows do."""
         expected = declared[1] == ENGLISH.code if declared.count(ENGLISH.code) == 1 else self.reversed
-        if (tgt if expected else src).isascii():
-            return expected
-        is_latin = [dominant_script(text[:200]) == "Latin" for text in (src, tgt)]
-        return expected if is_latin[0] == is_latin[1] else is_latin[1]
+        return has_english_second(src, tgt, expected)
+
+
+def has_english_second(src: str, tgt: str, expected: bool) -> bool:
+    """As the scripts show, or else as `expected`."""
+    if (tgt if expected else src).isascii():
+        return expected
+    is_latin = [dominant_script(text[:200]) == "Latin" for text in (src, tgt)]
+    return expected if is_latin[0] == is_latin[1] else is_latin[1]
 
 
 def other_than_english(languages: Languages) -> str:
@@ -136,14 +143,6 @@ def name_of_language_in(texts: Sequence[str]) -> str | None:
         if sum(bool(words.search(text)) for text in texts) * 4 > len(texts):
             return name
     return None
-
-
-def _codes_of(cell: str) -> list[str]:
-    """The known languages in `hi`, `hin_Deva` or `en-hi`."""
-    if language_code(cell) != cell or language_named(cell):
-        return [language_code(cell)]
-    codes = [language_code(part) for part in re.split(r"[-/> ]+|_(?=\w{2,3}$)", cell) if language_named(part)]
-    return codes if len(codes) > 1 else []
 
 
 def _fit(column: Contents, name: str) -> int:

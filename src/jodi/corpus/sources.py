@@ -8,15 +8,16 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from jodi.corpus.formats.aligned import has_columns
 from jodi.corpus.formats.memory import in_memory, is_in_memory
 from jodi.corpus.formats.recognition import CONLL_SUFFIXES, DATA_SUFFIXES, FORMATS
 from jodi.corpus.formats.workbook import sheets_of
-from jodi.corpus.names import language_code
+from jodi.corpus.names import SRC, side_of_file
 from jodi.corpus.parts import AlignedFiles, File, InMemory, Part, Sheet, files_of, folder_of, paths_of
 from jodi.corpus.schema import Kind, Schema
-from jodi.corpus.streams import STANDARD_INPUT, read_lines, reading, suffix_of, take_head, unpacked_name
+from jodi.corpus.streams import STANDARD_INPUT, reading, suffix_of, unpacked_name
 from jodi.errors import JodiError, suggestion
-from jodi.languages import ENGLISH, language_named
+from jodi.languages import ENGLISH
 
 __all__ = [
     "SAMPLE", "AlignedFiles", "FileName", "InMemory", "Part", "Source", "can_be_read_twice", "is_hub_dataset",
@@ -163,15 +164,16 @@ def _is_saved_state(file: File) -> bool:
 
 
 def _aligned_among(files: Sequence[File]) -> Iterator[AlignedFiles]:
-    """Files whose names differ only in a language, as OPUS's `corpus.en-hi.en` and `corpus.en-hi.hi` do."""
-    groups: dict[tuple[str, str], dict[str, File]] = {}
+    """Files whose paths differ only in a language, as OPUS's `corpus.en-hi.en` and `corpus.en-hi.hi` do."""
+    groups: dict[str, dict[str, File]] = {}
     for file in files:
-        stem, _, last = unpacked_name(file).name.removesuffix(".txt").rpartition(".")
+        if suffix_of(file) not in FORMATS.keys() | CONLL_SUFFIXES and (side := side_of_file(file)):
+            role, shared_path = side
+            groups.setdefault(shared_path, {})[role] = file
+    for shared_path, group in groups.items():
         # `hi.txt` and `ta.txt` may each be a table of pairs.
-        if language_named(last) and not all("\t" in line for line in take_head(read_lines(file), 3)):
-            groups.setdefault((str(file.parent), stem), {})[language_code(last)] = file
-    for sides in groups.values():
-        if english := sides.pop(ENGLISH.code, None):
-            yield from (AlignedFiles(english, other) for other in sides.values())
-        elif len(sides) == 2:
+        sides = {role: file for role, file in group.items() if len(group) > 1 and not has_columns(file)}
+        if first := sides.pop(ENGLISH.code, None) or sides.pop(SRC, None):
+            yield from (AlignedFiles(first, other) for other in sides.values())
+        elif len(sides) == 2 and shared_path.removesuffix(".txt").endswith((".*", "/*")):
             yield AlignedFiles(*sides.values())

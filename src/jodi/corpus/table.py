@@ -13,6 +13,7 @@ from jodi.corpus.streams import MAX_LINE, take_head, without_ending
 
 _HEAD_RECORDS = 200
 _SHOWN_OF_LONG_LINE = 1000
+_SHOWN_COLUMNS, _SHOWN_OF_NAME = 12, 40
 _NO_BREAK_SPACE = "\u00a0"
 _LITERAL = r"""(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|-?\d++)"""
 # A list as pandas, numpy or JSON writes it into one cell.
@@ -27,7 +28,7 @@ class Record(NamedTuple):
 
     `spare` counts the empty cells that the text has beyond the table's width, or lacks if negative.
     `origin` is what a writer needs where `raw` cannot serve, such as two files' lines or a Parquet batch.
-    `languages` has those of its two sentences, where they may differ from row to row.
+    `languages` has those of its two sentences, for a writer that needs them.
     """
 
     line: int
@@ -85,7 +86,11 @@ class Table:
         return len(self.columns or (self.head[0].cells if self.head else ()))
 
     def describe_columns(self) -> str:
-        return f"the columns {', '.join(self.columns)}" if self.columns else f"{self.width} unnamed columns"
+        if not self.columns:
+            return f"{self.width} unnamed columns"
+        names = ", ".join(name[:_SHOWN_OF_NAME] for name in self.columns[:_SHOWN_COLUMNS])
+        more = f" and {self.width - _SHOWN_COLUMNS:,} more" if self.width > _SHOWN_COLUMNS else ""
+        return f"the columns {names}{more}"
 
 
 def broken_record(line: int, raw: str, problem: str) -> Record:

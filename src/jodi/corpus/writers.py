@@ -16,9 +16,11 @@ from jodi.corpus.formats.recognition import FORMATS, other_format
 from jodi.corpus.formats.workbook import WorkbookWriter
 from jodi.corpus.formats.writer import Writer
 from jodi.corpus.layout import Added, Layout
+from jodi.corpus.names import side_of_file
 from jodi.corpus.outputs import STANDARD_OUTPUT
 from jodi.corpus.streams import suffix_of
 from jodi.errors import JodiError
+from jodi.languages import ENGLISH
 
 __all__ = ["Collector", "Writer", "check_formats", "collecting", "writing"]
 
@@ -66,6 +68,8 @@ def writing(
 ) -> Iterator[Writer]:
     kind, copy = _chosen(paths, layout)
     writer = _writer_class(kind)(streams, layout, added, copy and layout.uniform)
+    if isinstance(writer, AlignedWriter):
+        writer.english_file = _english_file(paths)
     writer.start()
     try:
         yield writer
@@ -108,6 +112,11 @@ def _chosen(paths: Sequence[Path], layout: Layout) -> tuple[str, bool]:
     if table.format in ("memory", CONLL) or (table.format in ("parquet", "workbook") and not named):
         return "tsv", False
     return table.format, True
+
+
+def _english_file(paths: Sequence[Path]) -> int | None:
+    is_english = [(side := side_of_file(path)) is not None and side[0] == ENGLISH.code for path in paths]
+    return is_english.index(True) if is_english.count(True) == 1 else None
 
 
 def _writer_class(kind: str) -> type[Writer]:

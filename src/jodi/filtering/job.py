@@ -7,7 +7,10 @@ from contextlib import ExitStack
 from fractions import Fraction
 from functools import partial
 
+from jodi.corpus.corpus import Row
 from jodi.corpus.sources import paths_of, resolve
+from jodi.corpus.table import Record
+from jodi.corpus.writers import Writer
 from jodi.filtering.judging import (
     MARKED_RIGHT,
     MARKED_WRONG,
@@ -16,6 +19,7 @@ from jodi.filtering.judging import (
     corpus_sample,
     examples_of,
     merged,
+    with_languages,
 )
 from jodi.filtering.marks import Labels, stored_assessments, stored_threshold, with_stored_problems
 from jodi.filtering.preview import Sample
@@ -28,6 +32,9 @@ from jodi.filtering.summary import Summary
 from jodi.filtering.tally import Tally
 from jodi.jobs.pool import WorkerPool
 from jodi.jobs.runner import Chunk, Job, name_of
+from jodi.languages import find_language
+from jodi.scoring.language_plan import LanguagePlan
+from jodi.scoring.verdicts import TextPair
 
 logger = logging.getLogger(__name__)
 
@@ -67,10 +74,16 @@ class _Filtering:
         self._corpus = self._job.corpus
         self._is_scored = request.trust_stored and self._corpus.is_scored
         self._fingerprint: str | None = None
+        self._plan: LanguagePlan | None = None
         if self._is_scored:
             logger.info("Using the scores in %s. To score it again, give --rescore.", self._job.name)
+            # Stored scores come without languages, and finding those takes longer than all the rest.
+            if options.language or request.best_translation:
+                listed = list(map(find_language, options.languages))
+                self._plan = LanguagePlan.from_sample(self._sample(), listed, self._corpus.text_names)
         else:
-            self._fingerprint = self._prepare_scorer()
+            pool.load()
+            self._fingerprint = pool.prepare((self._sample(), self._corpus.text_names))
 
     def run(self) -> Summary:
         passes = self._stored_passes() if self._is_scored else self._scoring_passes()
@@ -78,18 +91,16 @@ class _Filtering:
 
     def preview(self, size: int) -> Summary:
         sample = Sample.draw(self._job.counted("Reading", self._chunks()), size)
-        judged = stored_assessments(sample.rows) if self._is_scored else sample.scored(self._pool)
+        judged = self._stored(sample.rows) if self._is_scored else sample.scored(self._pool)
         top = self._request.top and Top(Fraction(self._request.top.of(sample.pairs), sample.pairs or 1))
         return self._written(*self._selected(lambda: [judged], top), sample)
 
-    def _prepare_scorer(self) -> str:
+    def _sample(self) -> list[TextPair]:
         job = self._job
-        self._pool.load()
         sample = corpus_sample(
             job.counted("Reading", job.chunks()) if self._corpus.can_reread else [job.head]
         )
-        sample = repaired_pairs(sample) if self._request.repair else sample
-        return self._pool.prepare((sample, self._corpus.text_names))
+        return repaired_pairs(sample) if self._request.repair else sample
 
     def _chunks(self) -> Iterator[Chunk]:
         chunks = self._job.chunks()
@@ -125,9 +136,11 @@ class _Filtering:
         ):
             chunks = map(with_stored_problems, job.counted("Reading", job.chunks()))
             threshold = stored_threshold(map(stored_assessments, chunks))
-        return lambda: (
-            stored_assessments(chunk, threshold) for chunk in job.counted("Choosing", self._chunks())
-        )
+        return lambda: (self._stored(chunk, threshold) for chunk in job.counted("Choosing", self._chunks()))
+
+    def _stored(self, chunk: Chunk, threshold: float | None = None) -> Judged:
+        judged = stored_assessments(chunk, threshold)
+        return judged if self._plan is None else with_languages(judged, self._plan)
 
     def _selected(self, passes: Passes, top: Top | None) -> tuple[Iterable[Judged], Cutoff | None]:
         """A person's marks come first, then the threshold, the choice among translations, and the top."""
@@ -166,8 +179,7 @@ class _Filtering:
                 for writer, cells_of in writers:
                     for row, assessment in chunk:
                         if (cells := cells_of(row, assessment)) is not None:
-                            repairs = request.repair and repairs_of(row)
-                            writer.write(writer.mended(row.record, repairs) if repairs else row.record, cells)
+                            writer.write(self._record_for(writer, row, assessment.language), cells)
                 # Whatever follows in a pipeline should not wait for a buffer to fill.
                 sys.stdout.flush()
         summary = self._completed(tally.summary, sample)
@@ -178,6 +190,11 @@ class _Filtering:
                 render_record(request, summary, self._job.name, self._fingerprint)
             )
         return summary
+
+    def _record_for(self, writer: Writer, row: Row, language: str) -> Record:
+        record = self._corpus.with_languages(row, language) if writer.needs_languages else row.record
+        repairs = self._request.repair and repairs_of(row)
+        return writer.mended(record, repairs) if repairs else record
 
     def _completed(self, summary: Summary, sample: Sample | None) -> Summary:
         summary.data = self._job.collected

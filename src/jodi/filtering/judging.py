@@ -6,7 +6,10 @@ from typing import Any
 
 from jodi.corpus.corpus import Row
 from jodi.jobs.runner import Chunk
+from jodi.languages import ENGLISH, language_named
+from jodi.scoring.language_plan import LanguagePlan
 from jodi.scoring.verdicts import Assessment, Assessor, TextPair
+from jodi.text.visible import visible_text
 
 Judged = list[tuple[Row, Assessment]]
 
@@ -45,6 +48,18 @@ def merged(chunk: Sequence[Row], answers: Iterable[Sequence[Any]]) -> Judged:
     """`answers` are those of the rows without a problem."""
     remaining = iter(answers)
     return [(row, unscored(row) if row.problem else Assessment(*next(remaining))) for row in chunk]
+
+
+def with_languages(judged: Judged, plan: LanguagePlan) -> Judged:
+    """For stored scores. A row in a language that the user did not list is rejected, whatever its score."""
+
+    def placed(row: Row, assessment: Assessment) -> tuple[Row, Assessment]:
+        _, language, reason = plan.place(TextPair(visible_text(row.src), visible_text(row.tgt), row.language))
+        if reason and plan.listed and language_named(reason.partition(": ")[2]) not in (None, ENGLISH):
+            return row._replace(problem=reason), Assessment(0.0, False, reason, language.code)
+        return row, assessment._replace(language=language.code)
+
+    return [(row, assessment) if row.problem else placed(row, assessment) for row, assessment in judged]
 
 
 def unscored(row: Row) -> Assessment:

@@ -11,7 +11,7 @@ from jodi.corpus.schema import Field, Kind
 from jodi.corpus.sources import Part
 from jodi.corpus.verdicts import flag_of
 from jodi.errors import JodiError
-from jodi.filtering.judging import MARKED_RIGHT, MARKED_WRONG, Judged, is_settled, unscored
+from jodi.filtering.judging import MARKED_RIGHT, MARKED_WRONG, UNJUDGED, Judged, is_settled, unscored
 from jodi.scoring.verdicts import SCORE_STEPS, Assessment
 from jodi.text.keys import duplicate_hash
 
@@ -84,9 +84,10 @@ def _problem(row: Row) -> str:
 def _stored(row: Row, threshold: float | None) -> Assessment:
     assert row.stored
     assessment = Assessment(*row.stored, row.language)
-    if is_settled(row, assessment):
+    if assessment.reason.startswith((UNJUDGED, MARKED_RIGHT, MARKED_WRONG)):
         return assessment
-    is_unexplained = not assessment.keep and not assessment.reason
+    # `score` gives a reason for each row that it rejects, and for no other.
+    is_unexplained = assessment.keep == bool(assessment.reason)
     defies_score = threshold is not None and assessment.keep != (round(assessment.score, 4) >= threshold)
     return _marked(assessment, assessment.keep, _EDITED) if is_unexplained or defies_score else assessment
 

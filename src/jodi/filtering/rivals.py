@@ -11,9 +11,7 @@ from jodi.corpus.corpus import Corpus, Row
 from jodi.corpus.schema import name_hash
 from jodi.filtering.judging import SECOND_BEST, Judged, has_score, is_settled
 from jodi.filtering.sifting import place_named, place_number
-from jodi.languages import ENGLISH
 from jodi.scoring.verdicts import Assessment
-from jodi.text.identify import detect_language
 from jodi.text.keys import duplicate_hash
 
 # Above every score, so that a row which a person chose wins.
@@ -33,7 +31,7 @@ class Rivals:
         places, keys, scores = array("q"), array("Q"), array("f")
         for row, assessment in chain.from_iterable(judged):
             if self._competes(row, assessment):
-                language = name_hash(assessment.language or _detected_language(row))
+                language = name_hash(assessment.language)
                 places.append(place_number(row))
                 keys.extend((duplicate_hash(row.src) ^ language, duplicate_hash(row.tgt) ^ language))
                 scores.append(_CHOSEN if is_settled(row, assessment) else assessment.score)
@@ -56,12 +54,6 @@ class Rivals:
             return row, assessment
         better = f"{place_named(self._places[winner], self._corpus)} is a better translation"
         return row, assessment._replace(keep=False, reason=f"{SECOND_BEST}: {better}")
-
-
-def _detected_language(row: Row) -> str:
-    """Stored scores come without one, unless the file declares it."""
-    found = (detect_language([text]) for text in (row.src, row.tgt) if not text.isascii())
-    return next((language.code for language in found if language and language != ENGLISH), "")
 
 
 def _winners(keys: NDArray[np.uint64], scores: NDArray[np.float32]) -> NDArray[np.int64]:

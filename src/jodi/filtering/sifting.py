@@ -14,7 +14,7 @@ from jodi.jobs.lookahead import Lookahead
 from jodi.jobs.runner import Chunk
 from jodi.scoring.verdicts import TextPair
 from jodi.text.keys import duplicate_hash, sentence_hash
-from jodi.text.visible import repair
+from jodi.text.visible import repair, visible_text
 
 _LINES_IN_PART = 1 << 40
 
@@ -91,4 +91,4 @@ def _keys(strict: bool, loose: bool, pairs: Sequence[TextPair]) -> tuple[list[in
 
 
 def _loose_hash(text: str) -> int:
-    return sentence_hash(repair(text))
+    return sentence_hash(visible_text(text))

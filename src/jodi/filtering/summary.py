@@ -42,8 +42,9 @@ class Summary(Counts):
     """`threshold` is None where the decisions were read from a file. The histograms count scored rows.
 
     `languages` goes by code, with "" for the rows whose language is unknown. `exceptions` counts the rows that were
-    kept whatever their score, and `other_languages` those rejected for their language. `excluded` and `marked` are
-    None unless test sets or labels were given. `data` has the rows of a job in memory.
+    kept whatever their score, `other_languages` those rejected for their language, and `repairable` those
+    rejected for damage that `repair` mends. `excluded` and `marked` are None unless test sets or labels were given.
+    `data` has the rows of a job in memory.
     After `sample=N`, only `corpus_rows` and `estimated_seconds` describe the whole input.
     """
 
@@ -51,6 +52,7 @@ class Summary(Counts):
     languages: dict[str, Counts] = field(default_factory=dict)
     exceptions: Counter[str] = field(default_factory=Counter)
     other_languages: Counter[str] = field(default_factory=Counter)
+    repairable: int = 0
     excluded: int | None = None
     marked: int | None = None
     kept_histogram: list[int] = field(default_factory=lambda: [0] * HISTOGRAM_BINS, repr=False)
@@ -73,6 +75,8 @@ class Summary(Counts):
         notes = []
         if self.exceptions:
             notes.append(f"Kept whatever their score: {_listed(self.exceptions.most_common())}.")
+        if self.repairable:
+            notes.append(f"--repair would mend the encoding of {self.repairable:,} of the garbled rows.")
         if self.excluded is not None:
             notes.append(f"--exclude matched {self.excluded:,} of the rows.")
         if self.marked is not None:

@@ -7,6 +7,7 @@ from jodi.corpus.corpus import Corpus, Row
 from jodi.corpus.layout import encodable
 from jodi.filtering.judging import UNJUDGED, Judged, has_score
 from jodi.filtering.summary import HISTOGRAM_BINS, Counts, ShownRow, Summary
+from jodi.languages import ENGLISH, language_named
 from jodi.scoring.verdicts import SCORE_STEPS, Assessment
 
 _FOR_EACH_REASON = 4
@@ -22,7 +23,7 @@ class Tally:
 
     def add(self, chunk: Judged) -> None:
         summary = self.summary
-        self._count(Counter((assessment.language, assessment.keep) for _, assessment in chunk))
+        self._count(Counter((_language_of(row, assessment), assessment.keep) for row, assessment in chunk))
         for row, assessment in chunk:
             if assessment.reason:
                 self._add_reason(row, assessment)
@@ -44,9 +45,10 @@ class Tally:
             summary.exceptions[assessment.reason if category == UNJUDGED else category] += 1
             return
         summary.reasons[category] += 1
-        summary.languages[assessment.language].reasons[category] += 1
+        summary.languages[_language_of(row, assessment)].reasons[category] += 1
         if category == "language":
             summary.other_languages[detail.strip()] += 1
+        summary.repairable += category == "garbled" and "--repair" in detail
         examples = summary.examples.setdefault(category, [])
         # Reservoir sampling, so that the examples come from all over the corpus.
         if len(examples) < _FOR_EACH_REASON:
@@ -60,6 +62,12 @@ class Tally:
         return ShownRow(
             self._corpus.place(row.part, row.record.line), *shown_texts(row), score, assessment.reason
         )
+
+
+def _language_of(row: Row, assessment: Assessment) -> str:
+    """A row that is rejected for being Tamil counts as Tamil, unless it was declared to be something else."""
+    found = assessment.reason and language_named(assessment.reason.removeprefix("language: "))
+    return (row.language or found.code) if found and found != ENGLISH else assessment.language
 
 
 def shown_texts(row: Row) -> tuple[str, str]:

@@ -78,7 +78,8 @@ def _predicted(
             for chunk, answers in job.answered(job.counted("Predicting", job.chunks()), _texts_of):
                 remaining = iter(answers)
                 for row in chunk:
-                    writer.write(row.record, [run.task.cell(None) if row.problem else next(remaining)])
+                    record = job.corpus.with_languages(row) if writer.needs_languages else row.record
+                    writer.write(record, [run.task.cell(None) if row.problem else next(remaining)])
                     if row.problem and not row.problem.startswith("empty"):
                         broken += 1
                         first_broken = (

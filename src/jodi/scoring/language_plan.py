@@ -69,7 +69,7 @@ class LanguagePlan:
             if (language := language_named(tag)) and language != ENGLISH:
                 sizes[language] += rows
         languages = tuple(sorted(dict.fromkeys(declared or sizes), key=lambda language: -sizes[language]))
-        return cls(
+        plan = cls(
             languages=languages,
             unknown=() if declared else tuple(tag for tag in tags if language_named(tag) is None),
             exclusive=bool(declared) or is_sole,
@@ -79,6 +79,9 @@ class LanguagePlan:
             expected=_expected(detected, languages if declared or not detected else ()),
             columns=columns,
         )
+        if tags and not declared:
+            _check_declarations(plan, pairs)
+        return plan
 
     @property
     def fingerprint(self) -> str:
@@ -136,6 +139,18 @@ def _check_columns(written: Sequence[TextPair], pairs: Sequence[TextPair]) -> No
         f"Jodi judges pairs of English and an Indic language in its own script, and these columns look like "
         f"{names}. If they are the wrong columns, name the right ones with --src-column and --tgt-column."
     )
+
+
+def _check_declarations(plan: LanguagePlan, pairs: Sequence[TextPair]) -> None:
+    """A header or a file name that names the wrong language would have every row rejected."""
+    reasons = Counter(plan.place(pair).reason for pair in pairs if language_named(pair.language))
+    if reasons.total() < _TELLING_ROWS or reasons[None] >= _LEAST_PAIRS * reasons.total():
+        return
+    if found := language_named(str(reasons.most_common(1)[0][0]).removeprefix("language: ")):
+        raise JodiError(
+            f"A column, the header or the file's name says that these pairs are {plan.languages[0].name}, but they "
+            f"look like {found.name}. Correct it, or give --language {found.short_code}."
+        )
 
 
 def _count(texts: Sequence[str]) -> Counts:

@@ -20,6 +20,7 @@ from jodi.scoring.verdicts import Assessment, TextPair
 from jodi.text.visible import visible_text
 from jodi.text.words import has_words, with_dandas
 
+_MOST_NAMED = 25
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _LIST_MARKER = re.compile(
     r"(?:[-*•·▪●]|\(?(?:\d{1,3}|[ivx]{1,4}|\w)\)|\d{1,2}\.|\d{1,2}(?:\.\d{1,2}){2,}\.?) (?=\S+ \S)"
@@ -73,6 +74,9 @@ class Screen:
         is_judged = self.languages is None or language in self.languages
         if not is_judged and self.unjudged != "error":
             return self._unjudged(language.name, language.code)
+        if not is_judged and not pair.language and language not in self.plan.languages:
+            # Too rare to have shown in the sample. It must not stop a job that is hours old.
+            return Assessment(0.0, False, f"language: {language.name}", language.code)
         if fault := self._fault(analysis, wrong_language):
             return Assessment(0.0, False, fault, language.code)
         if self.checks and needs_no_model(analysis):
@@ -124,7 +128,7 @@ def unreadable(pair: TextPair, columns: tuple[str, str]) -> str | None:
 def refusal(names: Sequence[str]) -> JodiError:
     """Of languages that the model cannot judge, by their names or as the rows declare them."""
     lines = [
-        f"This model cannot judge {', '.join(names)}, and would throw good pairs away.",
+        f"This model cannot judge {', '.join(names[:_MOST_NAMED])}, and would throw good pairs away.",
         "To pass over those rows, add --unjudged keep or --unjudged reject.",
         "To reject them as noise, name the languages that you want with --language.",
     ]

@@ -8,9 +8,10 @@ from jodi.corpus.formats.recognition import text_lines_of
 from jodi.corpus.formats.writer import LINE_BREAK, Changes, Writer
 from jodi.corpus.layout import cell_text
 from jodi.corpus.parts import AlignedFiles, File
-from jodi.corpus.streams import problem_of, split_bom, take_head, without_ending
+from jodi.corpus.streams import problem_of, read_lines, split_bom, take_head, without_ending
 from jodi.corpus.table import Record, Table, shortened
 from jodi.errors import JodiError
+from jodi.languages import ENGLISH
 
 
 def read_aligned(part: AlignedFiles) -> Table:
@@ -19,7 +20,7 @@ def read_aligned(part: AlignedFiles) -> Table:
     for file in files:
         if not file.is_file():
             raise JodiError(f"{file}: no such file. Line-aligned input is two files on disk.")
-    if sum("\t" in line for file in files for line in take_head(text_lines_of(file), 3)) == 6:
+    if all(has_columns(file, least_lines=3) for file in files):
         raise JodiError(
             f"{part} both have columns, but two files are the two sides of one corpus. "
             "To read several tables, give the folder that holds them."
@@ -32,6 +33,11 @@ def read_aligned(part: AlignedFiles) -> Table:
         )
     marks, sides = zip(*(split_bom(text_lines_of(file)) for file in files), strict=True)
     return Table(str(part), "aligned", None, _records(files, sides), origin=marks)
+
+
+def has_columns(file: File, least_lines: int = 0) -> bool:
+    head = take_head(read_lines(file), 3)
+    return len(head) >= least_lines and all("\t" in line for line in head)
 
 
 def _lengths(file: File) -> tuple[int, int]:
@@ -55,12 +61,21 @@ def _records(files: list[File], sides: Iterable[Iterable[str]]) -> Iterator[Reco
 
 
 class AlignedWriter(Writer):
+    """Where one file is named for English, as `clean.en` is, it gets each row's English whatever the input's order."""
+
+    english_file: int | None = None
+
     def start(self) -> None:
+        self.needs_languages = self.english_file is not None
         for side, mark in enumerate(self.layout.table.origin if self.copy else ()):
             self._put(mark, side)
 
     def write(self, record: Record, values: Sequence[Any] = ()) -> None:
-        for side, line in enumerate(record.origin if self.copy else self._lines(record)):
+        lines = record.origin if self.copy else self._lines(record)
+        is_reversed = (
+            self.english_file is not None and record.languages[1 - self.english_file] == ENGLISH.code
+        )
+        for side, line in enumerate(lines[::-1] if is_reversed else lines):
             self._put_line(line, side)
 
     def _copy_of(self, record: Record, changes: Changes) -> Record:

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from typing import Any
 
 from jodi.corpus.formats.quoting import is_spreadsheet_quoted, join_quoted_lines, split_quoted
-from jodi.corpus.formats.writer import LINE_BREAK, Changes, Writer
+from jodi.corpus.formats.writer import LINE_BREAK, Changes, Writer, changed
 from jodi.corpus.layout import added_text, cell_text
 from jodi.corpus.streams import BOM, problem_of, split_bom, take_head, without_ending
 from jodi.corpus.table import HeaderFinder, Record, Table, broken_record
@@ -199,8 +199,10 @@ class TsvWriter(Writer):
         self._put_line(self._extended(line + "\n", values))
 
     def _copy_of(self, record: Record, changes: Changes) -> Record:
-        ending = record.raw[len(without_ending(record.raw)) :]
-        return record._replace(raw=self._joined(record.cells) + ending, spare=0)
+        # The row is split again, as its record may have several languages' columns merged into one.
+        text = without_ending(record.raw)
+        cells = (self.quoted and split_quoted(text, self.delimiter)) or text.split(self.delimiter)
+        return record._replace(raw=self._joined(changed(cells, changes)) + record.raw[len(text) :])
 
     def _extended(self, raw: str, values: Sequence[Any], spare: int = 0) -> str:
         if not values:

@@ -30,6 +30,8 @@ MAX_DOCUMENT_BYTES = 200_000_000
 _DOCUMENT = re.compile(
     r'\[\s*[\[{\]]|\{\s*("[^"]*"\s*:\s*\{\s*"\d+"\s*:|"\d+"\s*:\s*\{|"(columns|data)"\s*:\s*\[|"schema"\s*:\s*\{)'
 )
+# An array of rows under a name, perhaps after a few notes such as "version": 2.
+_TABLE_IN_OBJECT = re.compile(r'\s*\{(?:\s*"\w+"\s*:[ -+\--Z_-z]{0,80},){0,20}\s*"\w+"\s*:\s*\[\s*\{')
 
 
 def read_json(file: File, lines: Iterable[str], rescan: Iterable[str] | None) -> Table:
@@ -47,7 +49,7 @@ def read_json(file: File, lines: Iterable[str], rescan: Iterable[str] | None) ->
         if rescan is None
         else read_blocks(file)
     )
-    rows = _rows_in(_document(name_of(file), blocks))
+    rows = _rows_in(name_of(file), _document(name_of(file), blocks))
     if rows and all(isinstance(row, list) and len(row) == len(rows[0]) for row in rows):
         rows = [
             dict(zip(("src", "tgt") if len(row) == 2 else map(str, range(len(row))), row, strict=True))
@@ -62,7 +64,8 @@ def _is_document(lines: list[str]) -> bool:
         return False
     start, row = "".join(line[:200] for line in lines[:4]).lstrip(), _parsed(lines[0])
     has_columns = len(lines) == 1 and isinstance(row, dict) and "tokens" not in row and _are_columns(row)
-    return bool(_DOCUMENT.match(start)) or lines[0].strip() in ("{", "[") or has_columns
+    has_table = len(lines) == 1 and _TABLE_IN_OBJECT.match(lines[0]) is not None
+    return bool(_DOCUMENT.match(start)) or lines[0].strip() in ("{", "[") or has_columns or has_table
 
 
 def _are_columns(row: dict[str, Any]) -> bool:
@@ -95,7 +98,7 @@ def _document(name: str, blocks: Iterable[bytes]) -> Any:
         ) from error
 
 
-def _rows_in(document: Any) -> list[Any]:
+def _rows_in(name: str, document: Any) -> list[Any]:
     if not isinstance(document, dict):
         return list(document)
     if isinstance(rows := document.get("data"), list):
@@ -104,10 +107,16 @@ def _rows_in(document: Any) -> list[Any]:
             dict(zip(names, row, strict=False)) if names and isinstance(row, list) else row for row in rows
         ]
     parts = list(document.values())
-    if len(parts) == 1 and isinstance(parts[0], list):
-        return parts[0]
-    if all(isinstance(part, list) for part in parts):
+    lists = [part for part in parts if isinstance(part, list)]
+    tables = [part for part in lists if part and all(isinstance(row, dict) for row in part)]
+    if len(tables) == len(parts) > 1:
+        raise JodiError(
+            f"{name} holds several tables: {', '.join(list(document)[:8])}. Give each its own file."
+        )
+    if len(lists) == len(parts) > 1:
         return [dict(zip(document, cells, strict=True)) for cells in zip_longest(*parts)]
+    if len(tables) == 1 or len(lists) == len(parts) == 1:
+        return (tables or lists)[0]
     if not all(isinstance(part, dict) for part in parts) or (
         "translation" in document and not _is_indexed(parts)
     ):
@@ -115,7 +124,7 @@ def _rows_in(document: Any) -> list[Any]:
     if not _is_indexed(parts):
         return parts
     index = dict.fromkeys(key for part in parts for key in part)
-    return [{name: cells.get(key) for name, cells in document.items()} for key in index]
+    return [{column: cells.get(key) for column, cells in document.items()} for key in index]
 
 
 def _is_indexed(columns: list[dict[str, Any]]) -> bool:

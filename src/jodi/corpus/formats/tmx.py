@@ -129,6 +129,7 @@ class TmxWriter(Writer):
     """Columns other than the two sentences become `prop` elements."""
 
     def start(self) -> None:
+        self.needs_languages = not self.copy
         self._put(
             self.layout.table.preamble
             if self.copy

@@ -16,7 +16,10 @@ class Writer(ABC):
     """With `copy`, a row's own text is written, and only the added cells are composed.
 
     `altered` counts the rows in which text that the format cannot hold was replaced or cut.
+    A writer that `needs_languages` labels or places each sentence by its record's `languages`.
     """
+
+    needs_languages = False
 
     def __init__(self, streams: Sequence[IO[bytes]], layout: Layout, added: Sequence[Added], copy: bool):
         self.streams, self.layout, self.added, self.copy = streams, layout, added, copy
