@@ -1,4 +1,4 @@
-"""Fit the table that `jodi.text.spelling` uses: python benchmarks/spelling_fit.py DATA_FOLDER
+"""Fit the table that `jodi.text.hinglish.spelling` uses: python benchmarks/spelling_fit.py DATA_FOLDER
 
 It reads Dakshina's training lexicon (CC BY-SA 4.0), Hinglish-TOP's training queries (Apache-2.0) and the
 English side of the training pairs. Fit again after changing the respelling rules.
@@ -14,9 +14,9 @@ import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from jodi.text.spelling import rule_variants
-from jodi.text.spelling_model import letter_grams
-from jodi.text.spelling_words import VARIANTS
+from jodi.text.hinglish.spelling import rule_variants
+from jodi.text.hinglish.spelling_model import letter_grams
+from jodi.text.hinglish.spelling_words import VARIANTS
 
 OUTPUT = Path(__file__).parents[1] / "src/jodi/data/spelling.json"
 KEPT_GRAMS = 6000

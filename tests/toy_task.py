@@ -8,8 +8,8 @@ from tokenizers import Tokenizer, models, pre_tokenizers, trainers
 from transformers import AutoConfig, PreTrainedConfig, PreTrainedModel, PreTrainedTokenizerFast
 from transformers.modeling_outputs import SequenceClassifierOutput
 
-from jodi.corpus.layout import Added
 from jodi.corpus.schema import Field, Kind, RowKeys, Schema
+from jodi.corpus.writing.layout import Added
 from jodi.tasks.head import Head
 from jodi.tasks.predictor import Predictor
 from jodi.tasks.recipe import Recipe, Text, free_key, key

@@ -19,8 +19,8 @@ import pytest
 import xlsxwriter
 from xopen import xopen
 
-from jodi.corpus.columns import ReadOptions
 from jodi.corpus.corpus import Corpus
+from jodi.corpus.options import ReadOptions
 from jodi.corpus.pairs import PAIRS
 from jodi.corpus.plain_text import text_lines
 from jodi.corpus.reader import read_rows

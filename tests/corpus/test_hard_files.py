@@ -9,12 +9,13 @@ from typing import Any
 
 import pytest
 
-from jodi.corpus.columns import ReadOptions
 from jodi.corpus.corpus import Corpus
+from jodi.corpus.options import ReadOptions
 from jodi.corpus.pairs import read_pairs
+from jodi.corpus.parts import AlignedFiles
 from jodi.corpus.plain_text import text_lines
 from jodi.corpus.reader import read_rows
-from jodi.corpus.sources import AlignedFiles, resolve
+from jodi.corpus.sources import resolve
 from jodi.errors import JodiError
 from jodi.filtering.exclusions import held_out_sentences
 from jodi.tasks.classification.schema import LABELLED

@@ -6,7 +6,8 @@ from huggingface_hub import constants
 from pyarrow.parquet import write_table
 
 import jodi
-from jodi.corpus.pairs import ReadOptions, read_pairs
+from jodi.corpus.options import ReadOptions
+from jodi.corpus.pairs import read_pairs
 from loopback_hub import Repo
 
 HINDI = [('"Wait here.', '"यहाँ रुको।'), ("NA", "लागू नहीं"), ("007", "007")]

@@ -10,8 +10,9 @@ import pyarrow
 import pytest
 from pyarrow import parquet
 
-from jodi.corpus.pairs import Pair, ReadOptions, read_pairs
-from jodi.corpus.sources import AlignedFiles
+from jodi.corpus.options import ReadOptions
+from jodi.corpus.pairs import Pair, read_pairs
+from jodi.corpus.parts import AlignedFiles
 from jodi.errors import JodiError
 
 PAIRS = [("The tea is hot.", "चाय गरम है।"), ("Close the door.", "दरवाज़ा बंद करो।")]

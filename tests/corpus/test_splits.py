@@ -7,9 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from jodi import JodiError
-from jodi.corpus.pairs import ReadOptions
+from jodi.corpus.options import ReadOptions
+from jodi.corpus.schema import UNLABELLED
 from jodi.corpus.splits import PARTS, split_corpus
-from jodi.corpus.store import KEY_FIELDS, UNLABELLED, PairStore
+from jodi.corpus.store import KEY_FIELDS, PairStore
 from support import write_pairs
 
 

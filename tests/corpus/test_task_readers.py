@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from jodi import JodiError
-from jodi.corpus.columns import ReadOptions
+from jodi.corpus.columns.sides import name_of_language_in
+from jodi.corpus.options import ReadOptions
 from jodi.corpus.reader import read_rows
-from jodi.corpus.sides import name_of_language_in
 from jodi.corpus.splits import split_corpus
 from jodi.corpus.store import Store
 from jodi.tasks.classification.schema import LABELLED

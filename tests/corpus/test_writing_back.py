@@ -15,12 +15,13 @@ import pytest
 from lxml import etree
 from pyarrow import parquet
 
-from jodi.corpus.columns import ReadOptions
 from jodi.corpus.corpus import Corpus
-from jodi.corpus.layout import Added
+from jodi.corpus.options import ReadOptions
 from jodi.corpus.pairs import PAIR_TEXTS, read_pairs
-from jodi.corpus.sources import AlignedFiles, resolve, source_of
-from jodi.corpus.writers import check_formats, collecting, writing
+from jodi.corpus.parts import AlignedFiles
+from jodi.corpus.sources import resolve, source_of
+from jodi.corpus.writing.layout import Added
+from jodi.corpus.writing.writers import check_formats, collecting, writing
 from jodi.errors import JodiError
 from jodi.tasks.tagging.schema import TAGGED
 
@@ -167,9 +168,7 @@ def test_data_in_memory_comes_back_as_its_kind(changes: dict[str, str]) -> None:
 
 
 def test_a_list_needs_neither_pandas_nor_datasets() -> None:
-    script = (
-        "import sys, jodi.corpus.writers, jodi.corpus.pairs as p; assert list(p.read_pairs([[('a', 'b')]]))"
-    )
+    script = "import sys, jodi.corpus.writing.writers, jodi.corpus.pairs as p; assert list(p.read_pairs([[('a', 'b')]]))"
     subprocess.run(
         [sys.executable, "-c", script + "; assert not {'pandas', 'datasets'} & set(sys.modules)"], check=True
     )

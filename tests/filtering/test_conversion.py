@@ -12,7 +12,8 @@ from stand_in import ALSO_GOOD, BAD, GOOD, StandIn, text_of, written
 
 from jodi import JodiError, filter_corpus, score_corpus
 from jodi.corpus.corpus import Corpus
-from jodi.corpus.pairs import ReadOptions, read_pairs
+from jodi.corpus.options import ReadOptions
+from jodi.corpus.pairs import read_pairs
 
 SUFFIXES = [".tsv", ".csv", ".jsonl", ".parquet", ".tmx", ".tsv.gz"]
 TRICKY = ('"Tea" & <milk>, 007', "=चाय, \\n और दूध")

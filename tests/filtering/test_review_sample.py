@@ -16,7 +16,7 @@ from jodi.filtering.request import Scoring
 from jodi.filtering.review import sample
 from jodi.filtering.review.highlights import highlights
 from jodi.scoring.verdicts import Assessment, Doubt
-from jodi.text.visible import visible_text
+from jodi.text.crawled.visible import visible_text
 
 IN, OUT, PAGE = Path("in.tsv"), Path("out.tsv"), Path("page.html")
 

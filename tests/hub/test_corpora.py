@@ -12,7 +12,8 @@ from pyarrow import parquet
 
 import jodi
 from jodi.cli.main import main
-from jodi.corpus.pairs import ReadOptions, read_pairs
+from jodi.corpus.options import ReadOptions
+from jodi.corpus.pairs import read_pairs
 from jodi.scoring.verdicts import Assessment
 from loopback_hub import DROP_AFTER, TOKEN, Repo
 from support import sample_pairs, write_pairs

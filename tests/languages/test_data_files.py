@@ -8,7 +8,7 @@ import regex
 
 from jodi.languages import LANGUAGES, language_named
 from jodi.text.negation import affirm, find_negations, negate
-from jodi.text.number_words import number_word
+from jodi.text.quantities.number_words import number_word
 from jodi.text.scripts import SCRIPTS, script_counts
 from jodi.text.words import fold, split_words
 

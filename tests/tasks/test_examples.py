@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from jodi import JodiError
-from jodi.corpus.pairs import ReadOptions
+from jodi.corpus.options import ReadOptions
 from jodi.corpus.row_languages import CorpusLanguages
 from jodi.corpus.store import PairStore
 from jodi.tasks.batches import plain_backend

@@ -6,7 +6,7 @@ import torch
 from torch.nn.functional import cross_entropy, softplus
 
 import jodi
-from jodi.corpus.pairs import ReadOptions
+from jodi.corpus.options import ReadOptions
 from jodi.corpus.row_languages import CorpusLanguages
 from jodi.corpus.store import PairStore
 from jodi.hub.runs import model_card

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from jodi.text.spelling import respell
+from jodi.text.hinglish.spelling import respell
 
 HINDI = "mujhe nahi pata ki woh kal ghar kyun gaya lekin uska jawab bahut zaroori tha"
 PIECES = [*HINDI.split(), "Nahi", "KYA", "hai!", "(aur)", "the", "@nahi", "नहीं", "😀", " ", " ", "\n", "\t"]
@@ -122,7 +122,7 @@ def test_only_letters_change_and_the_seed_decides_how(text: str, seed: int) -> N
 
 def test_another_process_agrees_and_needs_no_torch() -> None:
     code = (
-        "import random, sys; from jodi.text.spelling import respell; "
+        "import random, sys; from jodi.text.hinglish.spelling import respell; "
         "print(respell(sys.argv[1], random.Random(1))); assert 'torch' not in sys.modules"
     )
     printed = subprocess.check_output(

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from jodi.text.crawled.visible import repair, visible_text
 from jodi.text.keys import duplicate_hash
-from jodi.text.visible import repair, visible_text
 
 quick = settings(max_examples=100, derandomize=True, deadline=None)
 PIECES = [

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from jodi.text.crawled.repetition import find_loop, is_unnatural
 from jodi.text.names import find_capitalised, match_names
 from jodi.text.negation import find_negations
-from jodi.text.repetition import find_loop, is_unnatural
 from jodi.text.sounds import sound_similarity
 from jodi.text.words import fold, split_words
 

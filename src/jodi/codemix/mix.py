@@ -11,13 +11,15 @@ import regex
 from jodi.batched import batched
 from jodi.codemix.sentence import mix_sentence
 from jodi.codemix.tagger import WordTagger, load_tagger, tag_sides
-from jodi.corpus.columns import ReadOptions
-from jodi.corpus.new_tables import write_table
-from jodi.corpus.outputs import check_outputs
-from jodi.corpus.sources import FileName, path_of, paths_of, resolve, source_of
+from jodi.corpus.options import ReadOptions
+from jodi.corpus.parts import paths_of
+from jodi.corpus.reader import describe_dropped
+from jodi.corpus.sources import FileName, path_of, resolve, source_of
 from jodi.corpus.splits import Rows, distinct_rows, sample_rows
-from jodi.corpus.store import PairStore, describe_dropped
-from jodi.corpus.writers import check_formats
+from jodi.corpus.store import PairStore
+from jodi.corpus.writing.new_tables import write_table
+from jodi.corpus.writing.outputs import check_outputs
+from jodi.corpus.writing.writers import check_formats
 from jodi.encoding.tokenizing import LABSE
 from jodi.errors import JodiError
 from jodi.languages import ENGLISH, HINDI

@@ -1,1 +1,1 @@
-"""Reading, de-duplicating and splitting sentence pairs. Nothing here imports torch."""
+"""Reading, writing, storing and splitting rows of any task. Nothing here imports torch."""

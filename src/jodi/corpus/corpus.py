@@ -4,21 +4,19 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from jodi.corpus.columns import ReadOptions
+from jodi.corpus.columns.names import SRC, TGT
+from jodi.corpus.columns.sides import has_english_second
 from jodi.corpus.formats import estimate_rows
-from jodi.corpus.layout import ColumnType, Layout, distinct_names, free_names
-from jodi.corpus.names import SRC, TGT
+from jodi.corpus.options import ReadOptions
 from jodi.corpus.pairs import PAIR_TEXTS
 from jodi.corpus.parts import Part
 from jodi.corpus.reader import ColumnNotes, PartReader, Row
 from jodi.corpus.schema import Schema
-from jodi.corpus.sides import has_english_second
 from jodi.corpus.sources import can_be_read_twice
 from jodi.corpus.table import Record
 from jodi.corpus.verdicts import SCORE_NAMES
+from jodi.corpus.writing.layout import ColumnType, Layout, distinct_names, free_names
 from jodi.languages import ENGLISH, HINDI, LANGUAGES, language_named
-
-__all__ = ["Corpus", "Row"]
 
 
 class _File:

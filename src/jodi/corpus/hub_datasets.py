@@ -11,7 +11,7 @@ from huggingface_hub import DatasetCard, hf_hub_download, snapshot_download, try
 from huggingface_hub.errors import EntryNotFoundError, HfHubHTTPError, LocalEntryNotFoundError
 from huggingface_hub.utils import filter_repo_objects  # type: ignore[attr-defined]
 
-from jodi.corpus.formats import DATA_SUFFIXES
+from jodi.corpus.formats.recognition import DATA_SUFFIXES
 from jodi.corpus.streams import suffix_of
 from jodi.errors import JodiError, suggestion
 from jodi.languages import HINDI, Language, find_language

@@ -5,13 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from jodi.corpus.columns import ReadOptions
+from jodi.corpus.options import ReadOptions
 from jodi.corpus.reader import read_rows
-from jodi.corpus.schema import GROUP, MAX_CHARACTERS, UNLABELLED, Field, Kind, RowKeys, Schema, name_hash
+from jodi.corpus.schema import GROUP, UNLABELLED, Field, Kind, RowKeys, Schema, name_hash
 from jodi.corpus.sources import Source
 from jodi.text.keys import sentence_hash
-
-__all__ = ["MAX_CHARACTERS", "PAIRS", "PAIR_TEXTS", "Pair", "ReadOptions", "read_pairs"]
 
 
 class Pair(NamedTuple):

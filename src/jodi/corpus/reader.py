@@ -6,23 +6,24 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from jodi.corpus.columns import Columns, ReadOptions, find_columns
-from jodi.corpus.contents import Column
-from jodi.corpus.formats import open_table
-from jodi.corpus.headers import HeaderTest
-from jodi.corpus.names import is_indic, language_code, language_name, language_of_file, role_of
-from jodi.corpus.parts import Part
-from jodi.corpus.schema import Example, Kind, Schema, SkipRow
-from jodi.corpus.screen import BLANK_ROW, REPEATED_HEADER, Screen
-from jodi.corpus.sides import (
+from jodi.corpus.columns.contents import Column
+from jodi.corpus.columns.finder import FoundColumns, find_columns
+from jodi.corpus.columns.headers import HeaderTest
+from jodi.corpus.columns.names import is_indic, language_code, language_name, language_of_file, role_of
+from jodi.corpus.columns.sides import (
     UNDECLARED,
     Languages,
-    Sides,
+    SideLanguages,
     directed,
     name_of_language_in,
     other_than_english,
     with_one_target,
 )
+from jodi.corpus.formats import open_table
+from jodi.corpus.options import ReadOptions
+from jodi.corpus.parts import Part
+from jodi.corpus.schema import Kind, RowType, Schema, SkipRow
+from jodi.corpus.screen import BLANK_ROW, REPEATED_HEADER, RowScreen
 from jodi.corpus.sources import Source, can_be_read_twice, resolve
 from jodi.corpus.streams import NOT_UTF8, SAVE_AS_UTF8
 from jodi.corpus.table import Record, Table
@@ -70,8 +71,8 @@ class PartReader:
         self.part, self.schema, self.options = part, schema, options
         self.table = table = self.open()
         self.verdict_columns = find_verdict_columns(table)
-        self.columns: Columns = {}
-        self.sides: Sides | None = None
+        self.columns: FoundColumns = {}
+        self.sides: SideLanguages | None = None
         if table.width:
             self.columns = find_columns(table, schema, options, self.verdict_columns or ())
         else:
@@ -95,7 +96,7 @@ class PartReader:
     def rows(self, records: Iterable[Record], number: int = 0) -> Iterator[Row]:
         """`number` is the part's place among those that are read."""
         screen, sides, verdict_columns = (
-            Screen(self.table, self.schema, self.columns),
+            RowScreen(self.table, self.schema, self.columns),
             self.sides,
             self.verdict_columns,
         )
@@ -116,12 +117,12 @@ class PartReader:
             f"{names[name]} = {' '.join(map(str, columns))}" for name, columns in self.columns.items()
         )
 
-    def _sides(self, is_alone: bool) -> Sides:
+    def _sides(self, is_alone: bool) -> SideLanguages:
         wanted = self.options.language_codes
         # A user who names the language of one file knows better than the file's name.
         in_names = set(map(language_of_file, self.table.files))
         is_overruled = is_alone and bool(wanted) and in_names.isdisjoint(wanted)
-        sides = Sides(self.table, *self.texts, trust_file_name=not is_overruled)
+        sides = SideLanguages(self.table, *self.texts, trust_file_name=not is_overruled)
         is_chosen = self.options.src_column or self.options.tgt_column
         if (
             is_alone
@@ -153,11 +154,11 @@ class ColumnNotes:
 
 def read_rows(
     sources: Iterable[Source],
-    schema: Schema[Example],
+    schema: Schema[RowType],
     options: ReadOptions | None = None,
     dropped: Counter[str] | None = None,
     notes: ColumnNotes | None = None,
-) -> Iterator[Example]:
+) -> Iterator[RowType]:
     """Stream every source's examples. Each row that gives none is counted in `dropped`, by reason."""
     options, notes = options or ReadOptions(), notes or ColumnNotes()
     counts = Counter[str]() if dropped is None else dropped

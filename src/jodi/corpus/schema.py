@@ -15,7 +15,7 @@ TEXT_NAMES = (
     "text", "sentence", "comment", "tweet", "review", "post", "message", "utterance", "content", "input", "hinglish",
 )  # fmt: skip
 
-Example = TypeVar("Example", bound=tuple[Any, ...])
+RowType = TypeVar("RowType", bound=tuple[Any, ...])
 
 
 class Kind(Enum):
@@ -69,7 +69,7 @@ class SkipRow(Exception):
 
 
 @dataclass(frozen=True)
-class Schema(Generic[Example]):
+class Schema(Generic[RowType]):
     """`noun` names a row in messages. `row_type` is a NamedTuple of strings, numbers and tuples of strings.
 
     A row is `row_type(**values)`, or `build(**values)`, with a keyword for each field that the file has. `build`
@@ -81,14 +81,14 @@ class Schema(Generic[Example]):
 
     noun: str
     fields: tuple[Field, ...]
-    row_type: type[Example]
-    keys: Callable[[Example], RowKeys]
-    build: Callable[..., Example] | None = None
+    row_type: type[RowType]
+    keys: Callable[[RowType], RowKeys]
+    build: Callable[..., RowType] | None = None
     languages: Literal["english_first", "directed"] | None = None
     topics: bool = False
     max_characters: int = MAX_CHARACTERS
 
-    def inputs(self, *names: str, optional: tuple[str, ...] = ()) -> "Schema[Example]":
+    def inputs(self, *names: str, optional: tuple[str, ...] = ()) -> "Schema[RowType]":
         """The schema of a file that a model is to answer, which needs only the named fields."""
         fields = tuple(
             replace(field, required=field.name in names)

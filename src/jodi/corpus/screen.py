@@ -6,8 +6,8 @@ from functools import partial
 from math import isfinite
 from typing import Any
 
-from jodi.corpus.columns import Columns
-from jodi.corpus.contents import Column
+from jodi.corpus.columns.contents import Column
+from jodi.corpus.columns.finder import FoundColumns
 from jodi.corpus.schema import Field, Kind, Schema
 from jodi.corpus.streams import BOM
 from jodi.corpus.table import Record, Table, joined, listed_in, number_of, text_of
@@ -20,10 +20,10 @@ _MISSING = {"", "nan", "#n/a"}
 Cells = Sequence[Any]
 
 
-class Screen:
+class RowScreen:
     """A problem starts with `malformed`, `undecodable`, `empty`, `too long` or `header`."""
 
-    def __init__(self, table: Table, schema: Schema[Any], columns: Columns) -> None:
+    def __init__(self, table: Table, schema: Schema[Any], columns: FoundColumns) -> None:
         fields = [field for field in schema.fields if field.name in columns]
         self._readers = [(field.name, _reader(field, columns[field.name], table)) for field in fields]
         self._titles = {field.name: columns[field.name][0].title or field.name for field in fields}

@@ -8,21 +8,16 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from jodi.corpus.columns.names import SRC, side_of_file
 from jodi.corpus.formats.aligned import has_columns
 from jodi.corpus.formats.memory import in_memory, is_in_memory
 from jodi.corpus.formats.recognition import CONLL_SUFFIXES, DATA_SUFFIXES, FORMATS
 from jodi.corpus.formats.workbook import sheets_of
-from jodi.corpus.names import SRC, side_of_file
-from jodi.corpus.parts import AlignedFiles, File, InMemory, Part, Sheet, files_of, folder_of, paths_of
+from jodi.corpus.parts import AlignedFiles, File, InMemory, Part, Sheet, files_of, folder_of
 from jodi.corpus.schema import Kind, Schema
 from jodi.corpus.streams import STANDARD_INPUT, reading, suffix_of, unpacked_name
 from jodi.errors import JodiError, suggestion
 from jodi.languages import ENGLISH
-
-__all__ = [
-    "SAMPLE", "AlignedFiles", "FileName", "InMemory", "Part", "Source", "can_be_read_twice", "is_hub_dataset",
-    "is_in_memory", "listed", "path_of", "paths_of", "resolve", "source_of", "visible_files", "with_aligned",
-]  # fmt: skip
 
 logger = logging.getLogger(__name__)
 

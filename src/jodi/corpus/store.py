@@ -16,20 +16,18 @@ from typing import Any, Generic, Self
 import numpy as np
 import xxhash
 
-from jodi.corpus.columns import ReadOptions
+from jodi.corpus.columns.names import language_of_file
 from jodi.corpus.formats.memory import read_memory
-from jodi.corpus.names import language_of_file
+from jodi.corpus.options import ReadOptions
 from jodi.corpus.pairs import PAIRS, Pair
 from jodi.corpus.parts import InMemory, Part, Sheet, files_of
 from jodi.corpus.reader import ColumnNotes, describe_dropped, read_rows
-from jodi.corpus.schema import UNLABELLED, Example, RowKeys, Schema
+from jodi.corpus.schema import RowKeys, RowType, Schema
 from jodi.corpus.sources import Source, can_be_read_twice, resolve
 from jodi.corpus.streams import reading
 from jodi.errors import JodiError
 from jodi.files import cache_folder, cached, fingerprint, fingerprint_code
 from jodi.progress import progress
-
-__all__ = ["KEY_FIELDS", "UNLABELLED", "PairStore", "Store", "describe_dropped"]
 
 logger = logging.getLogger(__name__)
 
@@ -37,10 +35,10 @@ KEY_FIELDS = RowKeys._fields
 _TOPIC_SHARE = 0.1
 
 
-class Store(Generic[Example]):
+class Store(Generic[RowType]):
     """`keys` has the KEY_FIELDS of each row. `fingerprint` depends on the rows alone, and not on their files."""
 
-    def __init__(self, sources: Sequence[Source], options: ReadOptions, schema: Schema[Example]) -> None:
+    def __init__(self, sources: Sequence[Source], options: ReadOptions, schema: Schema[RowType]) -> None:
         parts = [part for source in sources for part in resolve(source, options.language, schema)]
         asked = schema.noun, repr(schema.fields), asdict(options)
         key = fingerprint([_identity(part) for part in parts], asked, fingerprint_code())
@@ -70,11 +68,11 @@ class Store(Generic[Example]):
     def __len__(self) -> int:
         return len(self.keys)
 
-    def __getitem__(self, row: int) -> Example:
+    def __getitem__(self, row: int) -> RowType:
         cells = self._database.execute("SELECT * FROM data WHERE rowid = ?", (int(row) + 1,)).fetchone()
         return self._row_type(*[tuple(json.loads(cell)) if type(cell) is bytes else cell for cell in cells])
 
-    def sample(self, count: int = 500) -> list[Example]:
+    def sample(self, count: int = 500) -> list[RowType]:
         """Rows from all over the corpus."""
         return [self[row] for row in range(0, len(self), max(1, len(self) // count))]
 

@@ -3,7 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
-from jodi.corpus.names import plain_name
+from jodi.corpus.columns.names import plain_name
 from jodi.corpus.table import Record, Table, number_of, text_of
 
 SCORE_NAMES = ("score", "keep", "reason")

@@ -1,1 +1,1 @@
-"""Run a judgement over files: the pipeline behind `score`, `filter` and `predict`."""
+"""`score` and `filter`: which rows to keep, and the account of the job."""

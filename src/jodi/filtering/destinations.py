@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from jodi.corpus.corpus import Corpus, Row
-from jodi.corpus.layout import Added, free_names
+from jodi.corpus.corpus import Corpus
+from jodi.corpus.reader import Row
 from jodi.corpus.verdicts import SCORE_NAMES
+from jodi.corpus.writing.layout import Added, free_names
 from jodi.scoring.verdicts import Assessment
 
 # The cells to add to a row, or None if the row does not belong in this output.
-Cells = Callable[[Row, Assessment], Sequence[Any] | None]
+AddedCells = Callable[[Row, Assessment], Sequence[Any] | None]
 
 
 @dataclass(frozen=True)
@@ -22,14 +23,14 @@ class Destination:
     """
 
     paths: list[Path]
-    plan: Callable[[Corpus], tuple[list[Added], Cells]]
+    plan: Callable[[Corpus], tuple[list[Added], AddedCells]]
 
 
-def kept_rows(corpus: Corpus) -> tuple[list[Added], Cells]:
+def kept_rows(corpus: Corpus) -> tuple[list[Added], AddedCells]:
     return [], lambda row, verdict: () if verdict.keep else None
 
 
-def rejected_rows(corpus: Corpus) -> tuple[list[Added], Cells]:
+def rejected_rows(corpus: Corpus) -> tuple[list[Added], AddedCells]:
     columns = [Added("file"), Added("line", "int64"), Added("score", "float64"), Added("reason")]
     # One file needs no column to name it.
     skipped = 1 if len(corpus.file_names) == 1 else 0
@@ -42,7 +43,7 @@ def rejected_rows(corpus: Corpus) -> tuple[list[Added], Cells]:
     return _renamed(columns[skipped:], corpus), cells
 
 
-def scored_rows(corpus: Corpus) -> tuple[list[Added], Cells]:
+def scored_rows(corpus: Corpus) -> tuple[list[Added], AddedCells]:
     def cells(row: Row, verdict: Assessment) -> Sequence[Any]:
         where = f" ({corpus.place(row.part, row.record.line)})" if row.problem else ""
         return verdict.score, int(verdict.keep), verdict.reason + where

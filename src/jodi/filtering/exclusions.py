@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from jodi.corpus.columns import ReadOptions, find_columns
-from jodi.corpus.names import SRC, TGT, role_of
+from jodi.corpus.columns.finder import find_columns
+from jodi.corpus.columns.names import SRC, TGT, role_of
+from jodi.corpus.options import ReadOptions
 from jodi.corpus.pairs import PAIR_TEXTS
 from jodi.corpus.parts import InMemory, Part, files_of
 from jodi.corpus.reader import open_part

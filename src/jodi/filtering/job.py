@@ -7,10 +7,11 @@ from contextlib import ExitStack
 from fractions import Fraction
 from functools import partial
 
-from jodi.corpus.corpus import Row
-from jodi.corpus.sources import paths_of, resolve
+from jodi.corpus.formats.writer import Writer
+from jodi.corpus.parts import paths_of
+from jodi.corpus.reader import Row
+from jodi.corpus.sources import resolve
 from jodi.corpus.table import Record
-from jodi.corpus.writers import Writer
 from jodi.filtering.judging import (
     MARKED_RIGHT,
     MARKED_WRONG,
@@ -29,7 +30,7 @@ from jodi.filtering.review.gathering import Review
 from jodi.filtering.selection import Cutoff, Top
 from jodi.filtering.sifting import excluded_sentences, repaired, repaired_pairs, repairs_of, sifted
 from jodi.filtering.summary import Summary
-from jodi.filtering.tally import Tally
+from jodi.filtering.summary_builder import SummaryBuilder
 from jodi.jobs.pool import WorkerPool
 from jodi.jobs.runner import Chunk, Job, name_of
 from jodi.languages import find_language
@@ -163,17 +164,17 @@ class _Filtering:
     def _written(
         self, judged: Iterable[Judged], cutoff: Cutoff | None, sample: Sample | None = None
     ) -> Summary:
-        request, tally = self._request, Tally(self._corpus)
+        request, builder = self._request, SummaryBuilder(self._corpus)
         scorer = None if self._is_scored else self._pool.model.scorer
-        tally.summary.threshold = cutoff.score if cutoff else scorer.threshold if scorer else None
-        review = Review(request, self._job, tally.summary.threshold, scorer) if request.report else None
+        builder.summary.threshold = cutoff.score if cutoff else scorer.threshold if scorer else None
+        review = Review(request, self._job, builder.summary.threshold, scorer) if request.report else None
         with ExitStack() as stack:
             writers = []
             for destination in [] if sample else request.destinations:
                 added, cells_of = destination.plan(self._corpus)
                 writers.append((stack.enter_context(self._job.writer(destination.paths, added)), cells_of))
             for chunk in judged:
-                tally.add(chunk)
+                builder.add(chunk)
                 if review:
                     review.add(chunk)
                 for writer, cells_of in writers:
@@ -182,7 +183,7 @@ class _Filtering:
                             writer.write(self._record_for(writer, row, assessment.language), cells)
                 # Whatever follows in a pipeline should not wait for a buffer to fill.
                 sys.stdout.flush()
-        summary = self._completed(tally.summary, sample)
+        summary = self._completed(builder.summary, sample)
         if request.report and review:
             self._job.streams[request.report].write(review.page(summary))
         if request.record:

@@ -4,12 +4,12 @@ import random
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from jodi.corpus.corpus import Row
+from jodi.corpus.reader import Row
 from jodi.jobs.runner import Chunk
 from jodi.languages import ENGLISH, language_named
 from jodi.scoring.language_plan import LanguagePlan
 from jodi.scoring.verdicts import Assessment, Assessor, TextPair
-from jodi.text.visible import visible_text
+from jodi.text.crawled.visible import visible_text
 
 Judged = list[tuple[Row, Assessment]]
 
@@ -19,7 +19,7 @@ _SAMPLE_PAIRS = 2000
 
 
 class ScoringModel:
-    """A scorer as the `Model` of a job."""
+    """A scorer as the `JobModel` of a job."""
 
     def __init__(self, scorer: Assessor) -> None:
         self.scorer = scorer

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import accumulate
 
-from jodi.corpus.columns import ReadOptions
-from jodi.corpus.corpus import Corpus, Row
+from jodi.corpus.corpus import Corpus
+from jodi.corpus.options import ReadOptions
 from jodi.corpus.pairs import PAIR_TEXTS
+from jodi.corpus.parts import Part
+from jodi.corpus.reader import Row
 from jodi.corpus.schema import Field, Kind
-from jodi.corpus.sources import Part
 from jodi.corpus.verdicts import flag_of
 from jodi.errors import JodiError
 from jodi.filtering.judging import MARKED_RIGHT, MARKED_WRONG, UNJUDGED, Judged, is_settled, unscored

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
-from jodi.corpus.corpus import Row
+from jodi.corpus.reader import Row
 from jodi.filtering.judging import Judged, ScoringModel, examples_of, merged
 from jodi.filtering.summary import Summary
 from jodi.jobs.pool import WorkerPool

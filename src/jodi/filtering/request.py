@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Literal
 
-from jodi.corpus.columns import ReadOptions
+from jodi.corpus.options import ReadOptions
 from jodi.corpus.sources import FileName, Source
 from jodi.errors import JodiError
 from jodi.filtering.destinations import Destination

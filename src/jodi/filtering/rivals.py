@@ -7,7 +7,8 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from jodi.corpus.corpus import Corpus, Row
+from jodi.corpus.corpus import Corpus
+from jodi.corpus.reader import Row
 from jodi.corpus.schema import name_hash
 from jodi.filtering.judging import SECOND_BEST, Judged, has_score, is_settled
 from jodi.filtering.sifting import place_named, place_number

@@ -1,16 +1,15 @@
 """Remember where each key first appeared, in 16 bytes a key. A dict would take seven times as much."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-Numbers = NDArray[np.uint64]
+from jodi.corpus.splits import Hashes
 
 
 class FirstPlaces:
     """Sorted runs of keys, each under half the size of the one before, so that a look-up searches few."""
 
     def __init__(self) -> None:
-        self._runs: list[tuple[Numbers, Numbers]] = []
+        self._runs: list[tuple[Hashes, Hashes]] = []
 
     def add(self, keys: list[int], places: list[int]) -> list[int | None]:
         """For each key, the place where it first appeared, or None if it is new."""
@@ -31,7 +30,7 @@ class FirstPlaces:
             earlier[position] = None
         return earlier
 
-    def _keep(self, keys: Numbers, places: Numbers) -> None:
+    def _keep(self, keys: Hashes, places: Hashes) -> None:
         while self._runs and len(self._runs[-1][0]) <= 2 * len(keys):
             run_keys, run_places = self._runs.pop()
             slots = np.searchsorted(run_keys, keys)

@@ -3,18 +3,19 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
-from jodi.corpus.columns import ReadOptions
-from jodi.corpus.corpus import Corpus, Row
+from jodi.corpus.corpus import Corpus
+from jodi.corpus.options import ReadOptions
+from jodi.corpus.parts import Part
+from jodi.corpus.reader import Row
 from jodi.corpus.schema import name_hash
-from jodi.corpus.sources import Part
 from jodi.filtering.exclusions import held_out_sentences
 from jodi.filtering.judging import examples_of
 from jodi.filtering.seen import FirstPlaces
 from jodi.jobs.lookahead import Lookahead
 from jodi.jobs.runner import Chunk
 from jodi.scoring.verdicts import TextPair
+from jodi.text.crawled.visible import repair, visible_text
 from jodi.text.keys import duplicate_hash, sentence_hash
-from jodi.text.visible import repair, visible_text
 
 _LINES_IN_PART = 1 << 40
 

@@ -8,8 +8,8 @@ from typing import Any
 import pyarrow
 from pyarrow import parquet
 
-from jodi.corpus.layout import Layout, cell_text, distinct_names
 from jodi.corpus.table import Record
+from jodi.corpus.writing.layout import Layout, cell_text, distinct_names
 from jodi.errors import JodiError
 
 _MISFIT = (pyarrow.ArrowException, OverflowError, UnicodeError)

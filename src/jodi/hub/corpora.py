@@ -11,10 +11,12 @@ from pathlib import Path
 from huggingface_hub import DatasetCardData
 from pyarrow import parquet
 
-from jodi.corpus.columns import ReadOptions
-from jodi.corpus.corpus import Corpus, Row
+from jodi.corpus.corpus import Corpus
+from jodi.corpus.options import ReadOptions
+from jodi.corpus.parts import InMemory
+from jodi.corpus.reader import Row
 from jodi.corpus.screen import BLANK_ROW, REPEATED_HEADER
-from jodi.corpus.sources import FileName, InMemory, Source, path_of, resolve
+from jodi.corpus.sources import FileName, Source, path_of, resolve
 from jodi.corpus.table import Record
 from jodi.document import Table
 from jodi.errors import JodiError

@@ -8,8 +8,8 @@ from typing import Any
 
 from huggingface_hub import EvalResult, ModelCardData
 
+from jodi.corpus.reader import describe_dropped
 from jodi.corpus.sources import SAMPLE
-from jodi.corpus.store import describe_dropped
 from jodi.document import Table
 from jodi.errors import JodiError
 from jodi.hub.card import render_card

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from jodi.corpus.columns import ReadOptions
-from jodi.corpus.sources import FileName, InMemory, Source, listed, path_of
-from jodi.corpus.writers import check_formats
+from jodi.corpus.options import ReadOptions
+from jodi.corpus.parts import InMemory
+from jodi.corpus.sources import FileName, Source, listed, path_of
+from jodi.corpus.writing.writers import check_formats
 from jodi.languages import find_language
 
 # A file, a folder or a Hub dataset, or else rows in memory: a DataFrame, a Dataset or a list.

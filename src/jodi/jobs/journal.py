@@ -12,7 +12,7 @@ from typing import IO, Any
 
 import xxhash
 
-from jodi.corpus.outputs import STANDARD_OUTPUT, claimed
+from jodi.corpus.writing.outputs import STANDARD_OUTPUT, claimed
 from jodi.errors import JodiError
 
 

@@ -18,7 +18,7 @@ T = TypeVar("T")
 _STOP = "stop"
 
 
-class Model(Protocol):
+class JobModel(Protocol):
     """What a job runs: a scorer, or a trained run. Examples and answers are values that JSON can hold."""
 
     def prepare(self, sample: Any, /) -> str:
@@ -32,7 +32,7 @@ class Model(Protocol):
         """One for each example."""
 
 
-M = TypeVar("M", bound=Model)
+M = TypeVar("M", bound=JobModel)
 
 
 class WorkerPool(Generic[M]):

@@ -8,9 +8,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from jodi.corpus.columns import ReadOptions
-from jodi.corpus.layout import Added, free_names
+from jodi.corpus.options import ReadOptions
 from jodi.corpus.sources import FileName, Source, source_of
+from jodi.corpus.writing.layout import Added, free_names
 from jodi.files import fingerprint
 from jodi.jobs.arguments import Input, output_paths, read_options
 from jodi.jobs.pool import WorkerPool
@@ -44,7 +44,7 @@ def predict(
 
 
 class _RunModel:
-    """A run as the `Model` of a job. Its answers are the cells to write."""
+    """A run as the `JobModel` of a job. Its answers are the cells to write."""
 
     screen = None
 

@@ -12,16 +12,25 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from jodi.corpus.columns import ReadOptions
-from jodi.corpus.corpus import Corpus, Row
-from jodi.corpus.formats import STANDARD_INPUT
-from jodi.corpus.layout import Added
-from jodi.corpus.outputs import STANDARD_OUTPUT, check_outputs, is_stream, open_outputs, unfinished_folder
+from jodi.corpus.corpus import Corpus
+from jodi.corpus.formats.memory import Collector
+from jodi.corpus.formats.writer import Writer
+from jodi.corpus.options import ReadOptions
 from jodi.corpus.pairs import PAIR_TEXTS
-from jodi.corpus.parts import File
+from jodi.corpus.parts import AlignedFiles, File, InMemory, Part, paths_of
+from jodi.corpus.reader import Row
 from jodi.corpus.schema import Schema
-from jodi.corpus.sources import AlignedFiles, InMemory, Part, Source, can_be_read_twice, paths_of, resolve
-from jodi.corpus.writers import Collector, Writer, collecting, writing
+from jodi.corpus.sources import Source, can_be_read_twice, resolve
+from jodi.corpus.streams import STANDARD_INPUT
+from jodi.corpus.writing.layout import Added
+from jodi.corpus.writing.outputs import (
+    STANDARD_OUTPUT,
+    check_outputs,
+    is_stream,
+    open_outputs,
+    unfinished_folder,
+)
+from jodi.corpus.writing.writers import collecting, writing
 from jodi.errors import JodiError
 from jodi.files import BusyError, fingerprint, fingerprint_code, fingerprint_files
 from jodi.jobs.journal import Journal, open_journal

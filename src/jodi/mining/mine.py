@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from jodi.corpus.columns import ReadOptions
-from jodi.corpus.layout import Added
-from jodi.corpus.new_tables import write_table
-from jodi.corpus.outputs import check_outputs
-from jodi.corpus.sources import FileName, listed, path_of, paths_of, resolve, source_of
+from jodi.corpus.options import ReadOptions
+from jodi.corpus.parts import paths_of
+from jodi.corpus.sources import FileName, listed, path_of, resolve, source_of
 from jodi.corpus.splits import Rows
-from jodi.corpus.writers import check_formats
+from jodi.corpus.writing.layout import Added
+from jodi.corpus.writing.new_tables import write_table
+from jodi.corpus.writing.outputs import check_outputs
+from jodi.corpus.writing.writers import check_formats
 from jodi.encoding.tokenizing import LABSE
 from jodi.errors import JodiError
 from jodi.files import fingerprint
@@ -25,10 +26,10 @@ from jodi.mining.workspace import workspace_for
 from jodi.runtime.hardware import choose_device
 from jodi.runtime.processes import join_processes, on_first_process
 from jodi.scoring.scorer import Scorer
+from jodi.text.crawled.visible import visible_text
 from jodi.text.identify import detect_language
 from jodi.text.keys import sentence_hash
 from jodi.text.sentences import split_sentences
-from jodi.text.visible import visible_text
 
 logger = logging.getLogger(__name__)
 

@@ -5,14 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jodi.corpus.columns import ReadOptions
-from jodi.corpus.layout import Added
-from jodi.corpus.new_tables import write_table
-from jodi.corpus.outputs import check_outputs
-from jodi.corpus.sources import FileName, path_of, paths_of, resolve, source_of
+from jodi.corpus.options import ReadOptions
+from jodi.corpus.parts import paths_of
+from jodi.corpus.reader import describe_dropped
+from jodi.corpus.sources import FileName, path_of, resolve, source_of
 from jodi.corpus.splits import Hashes, Rows
-from jodi.corpus.store import PairStore, describe_dropped
-from jodi.corpus.writers import check_formats
+from jodi.corpus.store import PairStore
+from jodi.corpus.writing.layout import Added
+from jodi.corpus.writing.new_tables import write_table
+from jodi.corpus.writing.outputs import check_outputs
+from jodi.corpus.writing.writers import check_formats
 from jodi.errors import JodiError
 from jodi.languages import ENGLISH, language_named
 from jodi.text.identify import detect_language

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow
 
 from jodi.batched import batched
-from jodi.corpus.pairs import MAX_CHARACTERS
+from jodi.corpus.schema import MAX_CHARACTERS
 from jodi.corpus.splits import Hashes, Rows
 from jodi.errors import JodiError
 from jodi.files import fingerprint, fingerprint_code

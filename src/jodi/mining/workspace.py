@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from jodi.corpus.outputs import claimed, unfinished_folder
+from jodi.corpus.writing.outputs import claimed, unfinished_folder
 from jodi.errors import JodiError
 from jodi.files import BusyError, cached
 from jodi.runtime.processes import gathered, on_first_process

@@ -8,9 +8,9 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, cast
 
-from jodi.corpus.columns import ReadOptions
+from jodi.corpus.options import ReadOptions
+from jodi.corpus.reader import describe_dropped
 from jodi.corpus.sources import listed, source_of, with_aligned
-from jodi.corpus.store import describe_dropped
 from jodi.document import Block, Heading, Table
 from jodi.errors import JodiError
 from jodi.files import write_json

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from jodi.corpus.store import describe_dropped
+from jodi.corpus.reader import describe_dropped
 from jodi.document import Block, Heading, Number, Paragraph, Spreadsheet, Table, best_marked, number
 from jodi.report.significance import RESAMPLES
 from jodi.report.training import training_section

@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from jodi.corpus.columns import ReadOptions
 from jodi.corpus.keyed_rows import KeyedRows
-from jodi.corpus.sources import AlignedFiles, Source, is_hub_dataset
+from jodi.corpus.options import ReadOptions
+from jodi.corpus.parts import AlignedFiles
+from jodi.corpus.sources import Source, is_hub_dataset
 from jodi.corpus.splits import Rows, distinct_rows, sample_rows
 from jodi.corpus.store import Store
 from jodi.errors import JodiError

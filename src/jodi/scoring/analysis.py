@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jodi.languages import ENGLISH, Language
-from jodi.text.markup import between, find_codes
+from jodi.text.crawled.markup import between, find_codes
+from jodi.text.crawled.visible import text_and_tags
 from jodi.text.negation import Negations, find_negations
 from jodi.text.quantities.matching import Matching, match_numbers
 from jodi.text.quantities.tokens import Tokens
 from jodi.text.sounds import sound_similarity
-from jodi.text.visible import text_and_tags
 from jodi.text.words import Word, split_words, with_dandas
 
 _DIGIT = re.compile(r"\d")

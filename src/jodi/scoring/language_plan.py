@@ -19,7 +19,7 @@ _SOLE_LANGUAGE = 0.9
 # Below either share, of all Indic rows or of those in its script, a detected language is strays or mistakes.
 _LEAST_OF_ALL, _LEAST_OF_SCRIPT = 0.01, 0.03
 
-Counts = Counter[tuple[str, Language]]  # rows by script and language
+ScriptCounts = Counter[tuple[str, Language]]  # rows by script and language
 
 
 class Placement(NamedTuple):
@@ -153,7 +153,7 @@ def _check_declarations(plan: LanguagePlan, pairs: Sequence[TextPair]) -> None:
         )
 
 
-def _count(texts: Sequence[str]) -> Counts:
+def _count(texts: Sequence[str]) -> ScriptCounts:
     by_script: dict[str, list[str]] = {}
     for text in texts:
         by_script.setdefault(str(native_script(text)), []).append(text)
@@ -167,11 +167,11 @@ def _count(texts: Sequence[str]) -> Counts:
     )
 
 
-def _sizes(counts: Counts) -> Counter[Language]:
+def _sizes(counts: ScriptCounts) -> Counter[Language]:
     return Counter(language for _, language in counts.elements())
 
 
-def _in_earnest(counts: Counts) -> tuple[Counts, bool]:
+def _in_earnest(counts: ScriptCounts) -> tuple[ScriptCounts, bool]:
     """Leave out the strays, and tell whether one language is so much of the sample that all others are noise."""
     total, sizes = counts.total(), _sizes(counts)
     if total >= _TELLING_ROWS and max(sizes.values()) > _SOLE_LANGUAGE * total:
@@ -184,7 +184,7 @@ def _in_earnest(counts: Counts) -> tuple[Counts, bool]:
     return Counter({key: rows for key, rows in counts.items() if rows >= least[key[0]]}), False
 
 
-def _expected(detected: Counts, declared: Sequence[Language]) -> dict[str, tuple[str, ...]]:
+def _expected(detected: ScriptCounts, declared: Sequence[Language]) -> dict[str, tuple[str, ...]]:
     """For each script, the likeliest language first. A declared language is expected in any of its scripts."""
     found = [(script, language) for language in declared for script in language.scripts] or detected
     expected: dict[str, tuple[str, ...]] = {}

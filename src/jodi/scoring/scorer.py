@@ -223,8 +223,8 @@ def _text_pairs(data: Any) -> tuple[list[TextPair], tuple[str, str]]:
         )
     if isinstance(data, list | tuple) and all(map(_is_plain_pair, data)):
         return [TextPair(*pair) for pair in data], ("src", "tgt")
-    from jodi.corpus.columns import ReadOptions
     from jodi.corpus.corpus import Corpus
+    from jodi.corpus.options import ReadOptions
     from jodi.corpus.sources import resolve, source_of
 
     corpus = Corpus(resolve(source_of(data)), ReadOptions())

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from jodi.corpus.pairs import MAX_CHARACTERS
+from jodi.corpus.schema import MAX_CHARACTERS
 from jodi.errors import JodiError
 from jodi.languages import Language, language_named
 from jodi.runtime.interpreter import many_small_objects
@@ -17,7 +17,7 @@ from jodi.scoring.checks import find_doubt, find_fault, find_meaning_fault, need
 from jodi.scoring.language_plan import LanguagePlan
 from jodi.scoring.opinions import Candidate
 from jodi.scoring.verdicts import Assessment, TextPair
-from jodi.text.visible import visible_text
+from jodi.text.crawled.visible import visible_text
 from jodi.text.words import has_words, with_dandas
 
 _MOST_NAMED = 25

@@ -8,8 +8,8 @@ from typing import Any, ClassVar, Generic, Literal, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from jodi.corpus.columns import ReadOptions
 from jodi.corpus.keyed_rows import KeyedRows
+from jodi.corpus.options import ReadOptions
 from jodi.corpus.splits import Rows
 from jodi.document import Block
 from jodi.tasks.data import BASELINE_FILE, RowT

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from jodi.corpus.columns import ReadOptions
+from jodi.corpus.options import ReadOptions
 from jodi.languages import find_language
 
 LORA_LEARNING_RATE = 5e-4

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self
 
-from jodi.corpus.columns import ReadOptions
-from jodi.corpus.layout import Added
+from jodi.corpus.options import ReadOptions
 from jodi.corpus.schema import Kind, Schema
+from jodi.corpus.writing.layout import Added
 from jodi.document import Table, number
 from jodi.errors import JodiError
 from jodi.runtime.hardware import choose_device

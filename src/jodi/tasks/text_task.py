@@ -10,7 +10,7 @@ from jodi.tasks.data import SplitCorpus
 from jodi.tasks.example import Example
 from jodi.tasks.recipe import Recipe, TextRecipe
 from jodi.tasks.task import Task
-from jodi.text.spelling import respell
+from jodi.text.hinglish.spelling import respell
 
 
 class TextTask(Task[Example]):

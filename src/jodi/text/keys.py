@@ -6,9 +6,9 @@ import unicodedata
 import regex
 import xxhash
 
-from jodi.text.damage import is_wrongly_decoded
+from jodi.text.crawled.damage import is_wrongly_decoded
+from jodi.text.crawled.visible import repair
 from jodi.text.memo import remembered
-from jodi.text.visible import repair
 
 _INVISIBLE = regex.compile(r"[\p{Cf}\ufe00-\ufe0f]")
 _NATIVE_DIGIT = regex.compile(r"[^\P{Nd}0-9]")

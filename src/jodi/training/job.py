@@ -11,9 +11,9 @@ import torch
 from accelerate.utils import release_memory
 from datasets import Dataset
 
+from jodi.corpus.reader import describe_dropped
 from jodi.corpus.schema import UNLABELLED
 from jodi.corpus.sources import is_hub_dataset
-from jodi.corpus.store import describe_dropped
 from jodi.errors import JodiError
 from jodi.files import remove
 from jodi.runs.history import History

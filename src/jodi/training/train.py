@@ -6,7 +6,8 @@ from pathlib import Path
 from statistics import mean, stdev
 from typing import Any
 
-from jodi.corpus.sources import Source, is_in_memory, source_of, with_aligned
+from jodi.corpus.formats.memory import is_in_memory
+from jodi.corpus.sources import Source, source_of, with_aligned
 from jodi.corpus.store import Store
 from jodi.errors import JodiError
 from jodi.files import is_intact, seal

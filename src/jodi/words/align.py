@@ -8,8 +8,8 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize, pad
 
-from jodi.corpus.outputs import check_outputs
 from jodi.corpus.sources import FileName, listed, path_of
+from jodi.corpus.writing.outputs import check_outputs
 from jodi.errors import JodiError
 from jodi.runtime.hardware import choose_device
 from jodi.text.keys import word_key

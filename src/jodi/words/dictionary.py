@@ -6,8 +6,9 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from jodi.corpus.columns import ReadOptions, find_columns
-from jodi.corpus.headers import HeaderTest
+from jodi.corpus.columns.finder import find_columns
+from jodi.corpus.columns.headers import HeaderTest
+from jodi.corpus.options import ReadOptions
 from jodi.corpus.pairs import PAIR_TEXTS
 from jodi.corpus.reader import open_part
 from jodi.corpus.schema import Field, Kind

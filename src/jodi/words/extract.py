@@ -6,15 +6,16 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from jodi.corpus.columns import ReadOptions
-from jodi.corpus.layout import Added
-from jodi.corpus.new_tables import write_table
-from jodi.corpus.outputs import check_outputs
+from jodi.corpus.options import ReadOptions
+from jodi.corpus.parts import paths_of
 from jodi.corpus.row_languages import CorpusLanguages
-from jodi.corpus.sources import FileName, listed, path_of, paths_of, resolve, source_of
+from jodi.corpus.sources import FileName, listed, path_of, resolve, source_of
 from jodi.corpus.splits import Rows, distinct_rows, sample_rows
 from jodi.corpus.store import PairStore
-from jodi.corpus.writers import check_formats
+from jodi.corpus.writing.layout import Added
+from jodi.corpus.writing.new_tables import write_table
+from jodi.corpus.writing.outputs import check_outputs
+from jodi.corpus.writing.writers import check_formats
 from jodi.encoding.tokenizing import LABSE
 from jodi.errors import JodiError
 from jodi.languages import ENGLISH

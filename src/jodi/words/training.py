@@ -9,10 +9,10 @@ from tempfile import TemporaryDirectory
 from typing import IO, Any
 
 from jodi.batched import batched
-from jodi.corpus.columns import ReadOptions
-from jodi.corpus.formats import DATA_SUFFIXES
-from jodi.corpus.outputs import check_outputs, open_outputs
+from jodi.corpus.formats.recognition import DATA_SUFFIXES
+from jodi.corpus.options import ReadOptions
 from jodi.corpus.pairs import read_pairs
+from jodi.corpus.parts import paths_of
 from jodi.corpus.plain_text import text_files, text_lines
 from jodi.corpus.sources import (
     SAMPLE,
@@ -20,12 +20,12 @@ from jodi.corpus.sources import (
     is_hub_dataset,
     listed,
     path_of,
-    paths_of,
     resolve,
     source_of,
     visible_files,
 )
 from jodi.corpus.streams import suffix_of
+from jodi.corpus.writing.outputs import check_outputs, open_outputs
 from jodi.errors import JodiError
 from jodi.languages import ENGLISH, Language, find_language, language_named
 from jodi.progress import progress

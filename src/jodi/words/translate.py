@@ -5,13 +5,13 @@ import sys
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from jodi.corpus.formats import STANDARD_INPUT
-from jodi.corpus.layout import Added
-from jodi.corpus.new_tables import write_table
-from jodi.corpus.outputs import check_outputs
 from jodi.corpus.plain_text import text_lines
 from jodi.corpus.sources import FileName, path_of
-from jodi.corpus.writers import check_formats
+from jodi.corpus.streams import STANDARD_INPUT
+from jodi.corpus.writing.layout import Added
+from jodi.corpus.writing.new_tables import write_table
+from jodi.corpus.writing.outputs import check_outputs
+from jodi.corpus.writing.writers import check_formats
 from jodi.errors import JodiError
 from jodi.words.align import convergence_warning
 from jodi.words.space import FILES, Translation, WordSpace

@@ -16,8 +16,6 @@ from jodi.corpus.streams import STANDARD_INPUT, name_of, read_blocks, read_lines
 from jodi.corpus.table import HeaderFinder, Table
 from jodi.errors import JodiError
 
-__all__ = ["CONLL_SUFFIXES", "DATA_SUFFIXES", "STANDARD_INPUT", "estimate_rows", "open_table", "suffix_of"]
-
 
 def open_table(part: Part, schema: Schema[Any], find_header: HeaderFinder) -> Table:
     if isinstance(part, AlignedFiles):

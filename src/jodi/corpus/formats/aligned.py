@@ -6,10 +6,10 @@ from typing import Any
 
 from jodi.corpus.formats.recognition import text_lines_of
 from jodi.corpus.formats.writer import LINE_BREAK, Changes, Writer
-from jodi.corpus.layout import cell_text
 from jodi.corpus.parts import AlignedFiles, File
 from jodi.corpus.streams import problem_of, read_lines, split_bom, take_head, without_ending
 from jodi.corpus.table import Record, Table, shortened
+from jodi.corpus.writing.layout import cell_text
 from jodi.errors import JodiError
 from jodi.languages import ENGLISH
 

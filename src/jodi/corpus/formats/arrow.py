@@ -10,10 +10,10 @@ from pyarrow import parquet
 
 from jodi.corpus.formats.keyed import Entry, class_names_in, keyed_table
 from jodi.corpus.formats.writer import Changes, Writer, changed
-from jodi.corpus.layout import cell_text, encodable
 from jodi.corpus.parts import File
 from jodi.corpus.streams import NOT_UTF8, open_bytes, reading, suffix_of
 from jodi.corpus.table import Record, Table
+from jodi.corpus.writing.layout import cell_text, encodable
 from jodi.errors import JodiError
 
 # Counted in input rows, since a waiting row keeps its whole batch in memory.

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from itertools import chain, groupby
 from typing import Any
 
-from jodi.corpus.contents import Contents
+from jodi.corpus.columns.contents import Contents
+from jodi.corpus.columns.names import SENTENCE_NUMBER_NAMES, WORD_NAMES, plain_name
 from jodi.corpus.formats.delimited import TsvWriter
 from jodi.corpus.formats.quoting import is_spreadsheet_quoted, split_quoted
-from jodi.corpus.names import SENTENCE_NUMBER_NAMES, WORD_NAMES, plain_name
 from jodi.corpus.streams import BOM, problem_of, split_bom, take_head, without_ending
 from jodi.corpus.table import HeaderFinder, Record, Table, broken_record, text_of
 

@@ -8,9 +8,9 @@ from typing import Any
 
 from jodi.corpus.formats.quoting import is_spreadsheet_quoted, join_quoted_lines, split_quoted
 from jodi.corpus.formats.writer import LINE_BREAK, Changes, Writer, changed
-from jodi.corpus.layout import added_text, cell_text
 from jodi.corpus.streams import BOM, problem_of, split_bom, take_head, without_ending
 from jodi.corpus.table import HeaderFinder, Record, Table, broken_record
+from jodi.corpus.writing.layout import added_text, cell_text
 
 _LINES_FOR_HEADER = 220
 _ALWAYS_QUOTED = ",; "

@@ -8,7 +8,6 @@ from typing import Any
 
 from jodi.corpus.formats.keyed import Entry, keyed_table
 from jodi.corpus.formats.writer import Changes, Writer, changed
-from jodi.corpus.layout import encodable, free_names
 from jodi.corpus.parts import File
 from jodi.corpus.streams import (
     BOM,
@@ -23,6 +22,7 @@ from jodi.corpus.streams import (
     without_ending,
 )
 from jodi.corpus.table import Record, Table, broken_record
+from jodi.corpus.writing.layout import encodable, free_names
 from jodi.errors import JodiError
 
 MAX_DOCUMENT_BYTES = 200_000_000

@@ -9,10 +9,10 @@ import numpy as np
 
 from jodi.corpus.formats.keyed import Entry, class_names_in, keyed_table
 from jodi.corpus.formats.writer import Changes, Writer, changed
-from jodi.corpus.layout import distinct_names
 from jodi.corpus.parts import InMemory
 from jodi.corpus.streams import NOT_UTF8, is_undecodable
 from jodi.corpus.table import Record, Table
+from jodi.corpus.writing.layout import distinct_names
 from jodi.errors import JodiError
 
 _SLICE_ROWS = 1024

@@ -12,10 +12,10 @@ from lxml import etree
 
 from jodi.corpus.formats.keyed import Entry, keyed_table
 from jodi.corpus.formats.writer import Changes, Writer, changed
-from jodi.corpus.layout import added_text, cell_text, encodable
 from jodi.corpus.parts import File
 from jodi.corpus.streams import encoding_of, name_of, read_blocks, reading
 from jodi.corpus.table import Record, Table
+from jodi.corpus.writing.layout import added_text, cell_text, encodable
 from jodi.errors import JodiError
 from jodi.languages import ENGLISH, language_named
 

@@ -9,10 +9,10 @@ from typing import Any
 from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
 from jodi.corpus.formats.writer import Writer
-from jodi.corpus.layout import cell_text, encodable
 from jodi.corpus.parts import File, Sheet
 from jodi.corpus.streams import open_bytes, reading
 from jodi.corpus.table import HeaderFinder, Record, Table, text_of
+from jodi.corpus.writing.layout import cell_text, encodable
 from jodi.errors import JodiError
 
 _MOST_ROWS, _MOST_CHARACTERS = 1_048_576, 32_767

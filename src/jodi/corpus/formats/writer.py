@@ -5,8 +5,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import IO, Any
 
-from jodi.corpus.layout import Added, Layout, encodable
 from jodi.corpus.table import Record
+from jodi.corpus.writing.layout import Added, Layout, encodable
 
 LINE_BREAK = re.compile(r"\r*\n")
 Changes = Mapping[str, str]

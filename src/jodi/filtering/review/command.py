@@ -3,8 +3,9 @@
 import shlex
 from pathlib import Path
 
-from jodi.corpus.outputs import is_stream
-from jodi.corpus.sources import SAMPLE, AlignedFiles, InMemory, Source, is_hub_dataset
+from jodi.corpus.parts import AlignedFiles, InMemory
+from jodi.corpus.sources import SAMPLE, Source, is_hub_dataset
+from jodi.corpus.writing.outputs import is_stream
 from jodi.filtering.record import model_name, settings_of
 from jodi.filtering.request import Request
 from jodi.jobs.runner import name_of

@@ -7,8 +7,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from jodi.scoring.verdicts import Doubt
-from jodi.text.markup import find_tags
-from jodi.text.visible import visible_text
+from jodi.text.crawled.markup import find_tags
+from jodi.text.crawled.visible import visible_text
 
 _STRONG_DOUBT, _SLIGHT_DOUBT = 0.5, 0.25
 _MOST_HIGHLIGHTS = 50

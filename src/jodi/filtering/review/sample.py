@@ -7,9 +7,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from jodi.corpus.corpus import Row
+from jodi.corpus.reader import Row
 from jodi.filtering.judging import Judged, has_score, is_settled
-from jodi.filtering.tally import shown_texts
+from jodi.filtering.summary_builder import shown_texts
 from jodi.scoring.verdicts import Assessment, TextPair
 
 SAMPLE_ROWS = 5000

@@ -7,7 +7,7 @@ from jodi.scoring.analysis import Side, TextAnalysis
 from jodi.scoring.reasons import contrast
 from jodi.text.acronyms import differences, find_acronyms, spelled_acronym
 from jodi.text.function_words import is_function_word
-from jodi.text.number_words import knows_number_words
+from jodi.text.quantities.number_words import knows_number_words
 from jodi.text.quantities.reading import Number
 from jodi.text.quantities.tokens import Term, Tokens
 from jodi.text.quantities.units import half_of_day, has_dash, is_negative, operator_before, unit_of

@@ -8,7 +8,7 @@ import numpy as np
 from jodi.languages import ENGLISH
 from jodi.scoring.analysis import Side, TextAnalysis
 from jodi.scoring.reasons import quoted
-from jodi.text.damage import (
+from jodi.text.crawled.damage import (
     find_junk,
     find_legacy_font,
     find_lost_characters,
@@ -16,9 +16,9 @@ from jodi.text.damage import (
     find_misplaced_signs,
     is_wrongly_decoded,
 )
+from jodi.text.crawled.repetition import Loop, find_loop, is_unnatural, may_loop
 from jodi.text.function_words import is_function_word
 from jodi.text.keys import duplicate_hash, sentence_key
-from jodi.text.repetition import Loop, find_loop, is_unnatural, may_loop
 from jodi.text.sounds import likeness, sound_of, sound_similarity
 from jodi.text.words import fold, has_words, in_quotes, is_latin, split_words
 

@@ -5,7 +5,8 @@ import random
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from jodi.corpus.pairs import Pair, ReadOptions, read_pairs
+from jodi.corpus.options import ReadOptions
+from jodi.corpus.pairs import Pair, read_pairs
 from jodi.corpus.sources import FileName, listed, source_of
 from jodi.errors import JodiError
 from jodi.scoring.fitting.blocks import BLOCK_PAIRS, FitPair

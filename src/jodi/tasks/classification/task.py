@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any, Self
 
-from jodi.corpus.layout import Added
+from jodi.corpus.writing.layout import Added
 from jodi.encoding.sentences import Vectors
 from jodi.errors import JodiError
 from jodi.tasks.batches import TokenColumns

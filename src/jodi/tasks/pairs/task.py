@@ -8,9 +8,9 @@ from typing import Any, Self, cast
 
 import numpy as np
 
-from jodi.corpus.layout import Added
 from jodi.corpus.pairs import PAIRS, Pair
 from jodi.corpus.row_languages import CorpusLanguages
+from jodi.corpus.writing.layout import Added
 from jodi.document import Table, number
 from jodi.errors import JodiError
 from jodi.languages import ENGLISH, Language, language_named

@@ -1,6 +1,6 @@
 """Tagging data: CoNLL, CoNLL-U, or rows that hold a list of words and a list of tags."""
 
-from jodi.corpus.names import WORD_NAMES
+from jodi.corpus.columns.names import WORD_NAMES
 from jodi.corpus.schema import MAX_INPUT_CHARACTERS, Field, Kind, Schema
 from jodi.tasks.classification.schema import labelled_keys
 from jodi.tasks.example import Example

@@ -7,7 +7,7 @@ from typing import Any, Self
 from scipy.sparse import csr_array, hstack
 from transformers import AutoModelForTokenClassification
 
-from jodi.corpus.layout import Added
+from jodi.corpus.writing.layout import Added
 from jodi.encoding.sentences import Vectors
 from jodi.errors import JodiError
 from jodi.runtime.pretrained import load_config

@@ -9,10 +9,10 @@ from typing import Any, Self, cast
 import numpy as np
 from transformers import AutoModelForSeq2SeqLM
 
-from jodi.corpus.columns import ReadOptions
-from jodi.corpus.layout import Added
-from jodi.corpus.names import language_name
-from jodi.corpus.sides import name_of_language_in
+from jodi.corpus.columns.names import language_name
+from jodi.corpus.columns.sides import name_of_language_in
+from jodi.corpus.options import ReadOptions
+from jodi.corpus.writing.layout import Added
 from jodi.errors import JodiError
 from jodi.languages import HINDI, HINGLISH, language_named
 from jodi.runtime.pretrained import load_config

@@ -8,7 +8,7 @@ import regex
 
 from jodi.text.negation import affirm, find_negations, knows_negation, negate
 from jodi.text.noise.sentence import Edit, Sentence
-from jodi.text.number_words import number_word, small_number_words
+from jodi.text.quantities.number_words import number_word, small_number_words
 from jodi.text.words import fold, folded_set
 
 _DIGITS = regex.compile(r"[0-9]+(\.[0-9]+)?")

@@ -5,7 +5,7 @@ from decimal import Decimal
 from itertools import product
 from typing import NamedTuple
 
-from jodi.text.number_words import knows_number_words
+from jodi.text.quantities.number_words import knows_number_words
 from jodi.text.quantities.reading import Number, read_numbers
 from jodi.text.quantities.readings import other_values
 from jodi.text.quantities.tokens import Tokens, plain_digits
@@ -24,7 +24,7 @@ class Matching(NamedTuple):
     conflict: tuple[Number, Number] | None
 
 
-class _Side:
+class _UnpairedSide:
     """The numbers of a sentence that found no equal, and everything that could answer the other side's."""
 
     def __init__(self, tokens: Tokens, numbers: list[Number], paired: set[Number]) -> None:
@@ -44,7 +44,7 @@ def match_numbers(english: Tokens, indic: Tokens) -> Matching:
     paired = {number for pair in pairs for number in pair}
     if all(number in paired or number.form == "loose" for number in first + second):
         return Matching(pairs, ([], []), None)
-    left, right = _Side(english, first, paired), _Side(indic, second, paired)
+    left, right = _UnpairedSide(english, first, paired), _UnpairedSide(indic, second, paired)
     # A short numeral may be a digit away from its own conversion (5 km, 3 miles), but not a long one.
     for one, other in _candidates(left.unpaired, right.unpaired):
         if len(one.digits) >= 4 and _is_slip(one, other):
@@ -112,7 +112,7 @@ def _equal_pairs(first: list[Number], second: list[Number]) -> list[tuple[Number
     return [(number, waiting[number.value].pop()) for number in first if waiting.get(number.value)]
 
 
-def _unanswered(side: _Side, other: _Side) -> list[Number]:
+def _unanswered(side: _UnpairedSide, other: _UnpairedSide) -> list[Number]:
     """The unpaired numbers that are not an unpaired number of the other side written in another way."""
     answers = {value for number in other.unpaired for value in other.readings[number]}
     for number in other.unpaired:
@@ -141,7 +141,7 @@ def _parts(number: Number) -> tuple[Decimal, ...]:
     return number.parts
 
 
-def _unexcused(numbers: list[Number], side: _Side, other: _Side) -> list[Number]:
+def _unexcused(numbers: list[Number], side: _UnpairedSide, other: _UnpairedSide) -> list[Number]:
     """A number is excused if the other side has it at all: as a loose word, or once for its twice."""
     answers = other.values.union(*other.readings.values()) if numbers else set()
     return [
@@ -197,7 +197,7 @@ def _is_whole(word: Number, english: Number, indic: Tokens) -> bool:
 
 
 def _wrong_word(
-    strays: tuple[list[Number], list[Number]], left: _Side, right: _Side
+    strays: tuple[list[Number], list[Number]], left: _UnpairedSide, right: _UnpairedSide
 ) -> tuple[Number, Number] | None:
     """The 7th century against नौवीं सदी. The words for first and second mean too many other things to count."""
     if strays[1] or len(strays[0]) != 1 or strays[0][0].form != "digits":
@@ -213,7 +213,7 @@ def _wrong_word(
 
 
 def _wrong_month(
-    strays: tuple[list[Number], list[Number]], left: _Side, right: _Side
+    strays: tuple[list[Number], list[Number]], left: _UnpairedSide, right: _UnpairedSide
 ) -> tuple[Number, Number] | None:
     """5 March 2020 against 05/04/2020."""
     for is_english, (numbers, side, other) in enumerate(((strays[1], right, left), (strays[0], left, right))):

@@ -9,8 +9,8 @@ from typing import Literal, NamedTuple
 
 from jodi.languages import ENGLISH, Language
 from jodi.text.memo import for_each_word
-from jodi.text.number_words import number_word
-from jodi.text.word_forms import FormTable
+from jodi.text.quantities.number_words import number_word
+from jodi.text.quantities.word_forms import FormTable
 from jodi.text.words import fold
 
 # Several times quicker than `split_words`. A token keeps the space before it, so joining tokens gives the text.
@@ -34,7 +34,7 @@ _UNIT_SIGNS = {
 }
 _LONGEST_WORD = 40
 
-Role = Literal["digits", "fraction", "label", "count", "loose", "scale", "shift"]
+TokenRole = Literal["digits", "fraction", "label", "count", "loose", "scale", "shift"]
 
 
 class Term(NamedTuple):
@@ -47,7 +47,7 @@ class Term(NamedTuple):
 class Sense(NamedTuple):
     """What a token may mean. A term that is not ``certain`` also means other things, as "may" does."""
 
-    role: Role | None = None
+    role: TokenRole | None = None
     value: Decimal = Decimal(0)
     term: Term | None = None
     certain: bool = True

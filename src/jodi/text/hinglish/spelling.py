@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from random import Random
 
+from jodi.text.hinglish.spelling_model import LONGEST_WORD, find_hindi, fitted
+from jodi.text.hinglish.spelling_words import DISTINCT, VARIANTS
 from jodi.text.memo import remembered
-from jodi.text.spelling_model import LONGEST_WORD, find_hindi, fitted
-from jodi.text.spelling_words import DISTINCT, VARIANTS
 
 # Some Hindi words go unrecognised or have no safe variant, so this changes about half of them.
 _CHANGE_RATE = 0.65

@@ -2,52 +2,31 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NoReturn
 
-from jodi.corpus.contents import Column
-from jodi.corpus.evidence import Evidence, Texts
-from jodi.corpus.names import is_indic, language_name, plain_name
+from jodi.corpus.columns.contents import Column
+from jodi.corpus.columns.evidence import ColumnEvidence, TextColumns
+from jodi.corpus.columns.names import is_indic, language_name, plain_name
+from jodi.corpus.options import ReadOptions
 from jodi.corpus.schema import Field, Kind, Schema
 from jodi.corpus.streams import SAVE_AS_UTF8
 from jodi.corpus.table import Table, listed_in
 from jodi.corpus.verdicts import flag_of
 from jodi.errors import JodiError, suggestion
-from jodi.languages import HINDI, find_language
+from jodi.languages import HINDI
 
 _MOST_CANDIDATES = 30
 _ENTITY_TAG = re.compile(r"O|[BIESLU]-\S+")
 
 
-@dataclass(frozen=True)
-class ReadOptions:
-    """A column is a header name or a number from 1. `language` may list several, with commas between them."""
-
-    language: str | None = None
-    src_column: str | None = None
-    tgt_column: str | None = None
-    skip_broken_rows: bool = False
-    label_column: str | None = None
-    source_language: str | None = None
-    target_language: str | None = None
-
-    @property
-    def languages(self) -> list[str]:
-        return [name.strip() for name in (self.language or "").split(",") if name.strip()]
-
-    @property
-    def language_codes(self) -> list[str]:
-        return [find_language(name).code for name in self.languages]
-
-
 # Each field's column, by the field's name. Choices may have several.
-Columns = dict[str, list[Column]]
+FoundColumns = dict[str, list[Column]]
 
 
 def find_columns(
     table: Table, schema: Schema[Any], options: ReadOptions, ignored: Sequence[int] = ()
-) -> Columns:
+) -> FoundColumns:
     """For a table with a header or a sound row. `ignored` columns are taken only if the user chooses them."""
     return _Finder(table, schema, options, ignored).find()
 
@@ -59,10 +38,10 @@ class _Finder:
         self.table, self.schema, self.options, self.ignored = table, schema, options, ignored
         self.columns = [Column(table, place) for place in range(table.width)]
         self.texts = schema.of_kind(Kind.TEXT)[:2]
-        self.evidence = Evidence(schema)
-        self.found: Columns = {}
+        self.evidence = ColumnEvidence(schema)
+        self.found: FoundColumns = {}
 
-    def find(self) -> Columns:
+    def find(self) -> FoundColumns:
         self._refuse_lost_letters()
         for field in self.schema.fields:
             if field.option and (choice := getattr(self.options, field.option)):
@@ -196,7 +175,7 @@ class _Finder:
             )
         return [column for column in free if column in others or column.role in wanted]
 
-    def _best(self, candidates: list[Texts], fields: list[Field]) -> Texts:
+    def _best(self, candidates: list[TextColumns], fields: list[Field]) -> TextColumns:
         leaders = self.evidence.leaders(candidates)
         # In a file without rows, no choice is a mistake.
         if not leaders or (len(leaders) > 1 and self.table.head):

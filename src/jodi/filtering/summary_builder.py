@@ -3,8 +3,9 @@
 import random
 from collections import Counter
 
-from jodi.corpus.corpus import Corpus, Row
-from jodi.corpus.layout import encodable
+from jodi.corpus.corpus import Corpus
+from jodi.corpus.reader import Row
+from jodi.corpus.writing.layout import encodable
 from jodi.filtering.judging import UNJUDGED, Judged, has_score
 from jodi.filtering.summary import HISTOGRAM_BINS, Counts, ShownRow, Summary
 from jodi.languages import ENGLISH, language_named
@@ -15,7 +16,7 @@ _EXAMPLE_CHARACTERS = 600
 _STEPS_IN_BIN = SCORE_STEPS // HISTOGRAM_BINS
 
 
-class Tally:
+class SummaryBuilder:
     def __init__(self, corpus: Corpus) -> None:
         self.summary = Summary()
         self._corpus = corpus

@@ -4,10 +4,10 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from jodi.languages import ENGLISH, find_language
-from jodi.text.word_forms import FormTable
+from jodi.text.quantities.word_forms import FormTable
 from jodi.text.words import fold
 
-Role = Literal["count", "loose", "scale", "shift"]
+WordRole = Literal["count", "loose", "scale", "shift"]
 
 
 class NumberWord(NamedTuple):
@@ -18,7 +18,7 @@ class NumberWord(NamedTuple):
     """
 
     value: float
-    role: Role
+    role: WordRole
 
 
 def knows_number_words(language: str) -> bool:
@@ -49,7 +49,7 @@ def number_word(folded: str, language: str) -> NumberWord | None:
 @cache
 def _tables(language: str) -> tuple[FormTable[NumberWord], tuple[str, ...]]:
     numbers = find_language(language).numbers
-    roles: dict[Role, dict[float, tuple[str, ...]]] = {
+    roles: dict[WordRole, dict[float, tuple[str, ...]]] = {
         "scale": numbers.scales,
         "shift": numbers.shifts,
         "count": numbers.counts,

@@ -5,7 +5,7 @@ import re
 from functools import lru_cache, partial
 from html.entities import html5
 
-from jodi.text.markup import Markup, between, find_tags, is_inline
+from jodi.text.crawled.markup import Markup, between, find_tags, is_inline
 
 _INVISIBLE = "\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff"
 # Clean text fails this one search and is left alone. Opening with a character class makes the search quick.

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from jodi.corpus.layout import Added, Layout
-from jodi.corpus.outputs import open_outputs
 from jodi.corpus.table import Record, Table
-from jodi.corpus.writers import writing
+from jodi.corpus.writing.layout import Added, Layout
+from jodi.corpus.writing.outputs import open_outputs
+from jodi.corpus.writing.writers import writing
 
 
 def write_table(

@@ -6,9 +6,8 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any
 
-from jodi.corpus.columns import ReadOptions
-from jodi.corpus.contents import Column, Contents
-from jodi.corpus.names import (
+from jodi.corpus.columns.contents import Column, Contents
+from jodi.corpus.columns.names import (
     SRC,
     TGT,
     is_indic,
@@ -18,6 +17,7 @@ from jodi.corpus.names import (
     plain_name,
     role_of,
 )
+from jodi.corpus.options import ReadOptions
 from jodi.corpus.table import Record, Table, text_of
 from jodi.errors import JodiError
 from jodi.languages import ENGLISH, HINDI, HINGLISH, find_language, language_named
@@ -36,7 +36,7 @@ _TELLING_WORDS = {
 }
 
 
-class Sides:
+class SideLanguages:
     """`reversed` says whether English is mostly in `tgt`. `language` is the one that the header or file name gives."""
 
     def __init__(self, table: Table, src: Column, tgt: Column, *, trust_file_name: bool) -> None:

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from jodi.corpus.contents import Contents
-from jodi.corpus.names import PAIR_NAMES, SENTENCE_NUMBER_NAMES, SRC, is_indic, plain_name, role_of
+from jodi.corpus.columns.contents import Contents
+from jodi.corpus.columns.names import PAIR_NAMES, SENTENCE_NUMBER_NAMES, SRC, is_indic, plain_name, role_of
 from jodi.corpus.schema import Kind, Schema
 from jodi.corpus.streams import BOM
 
-Rows = Sequence[Sequence[str]]
+TextRows = Sequence[Sequence[str]]
 _MOST_TITLE_ROWS = 20
 _ROWS_BELOW = 200
 _COMMON_NAMES = {"id", "label", "tag", "tags", *(name for pair in PAIR_NAMES for name in pair)}
@@ -31,7 +31,7 @@ class HeaderTest:
         if schema.of_kind(Kind.WORDS):
             self._known |= set(SENTENCE_NUMBER_NAMES)
 
-    def find(self, rows: Rows) -> int | None:
+    def find(self, rows: TextRows) -> int | None:
         """The header's place. Only titles may stand above it, so that no row is lost."""
         rows = [
             [cell.removeprefix(BOM).strip() for cell in row] for row in rows[: _ROWS_BELOW + _MOST_TITLE_ROWS]
@@ -50,7 +50,7 @@ class HeaderTest:
             above.append(filled)
         return None
 
-    def _is_header(self, row: Sequence[str], below: Rows, *, needs_two_names: bool) -> bool:
+    def _is_header(self, row: Sequence[str], below: TextRows, *, needs_two_names: bool) -> bool:
         names = [cell for cell in row if cell]
         meanings = {meaning for name in names if (meaning := self._meaning(name))}
         is_named = len(meanings) > 1 or not self._chosen.isdisjoint(map(plain_name, names))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from jodi.corpus.names import SRC, TGT, language_name, plain_name, role_of
+from jodi.corpus.columns.names import SRC, TGT, language_name, plain_name, role_of
 from jodi.corpus.schema import Field
 from jodi.corpus.table import Table, listed_in, number_of, text_of
 from jodi.text.scripts import dominant_script

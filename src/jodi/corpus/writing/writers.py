@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
+from jodi.corpus.columns.names import side_of_file
 from jodi.corpus.formats.aligned import AlignedWriter
 from jodi.corpus.formats.conll import CONLL, ConllWriter
 from jodi.corpus.formats.delimited import CsvWriter, TsvWriter
@@ -15,14 +16,11 @@ from jodi.corpus.formats.memory import Collector
 from jodi.corpus.formats.recognition import FORMATS, other_format
 from jodi.corpus.formats.workbook import WorkbookWriter
 from jodi.corpus.formats.writer import Writer
-from jodi.corpus.layout import Added, Layout
-from jodi.corpus.names import side_of_file
-from jodi.corpus.outputs import STANDARD_OUTPUT
 from jodi.corpus.streams import suffix_of
+from jodi.corpus.writing.layout import Added, Layout
+from jodi.corpus.writing.outputs import STANDARD_OUTPUT
 from jodi.errors import JodiError
 from jodi.languages import ENGLISH
-
-__all__ = ["Collector", "Writer", "check_formats", "collecting", "writing"]
 
 logger = logging.getLogger(__name__)
 

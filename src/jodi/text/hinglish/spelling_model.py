@@ -8,8 +8,8 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
+from jodi.text.hinglish.spelling_words import ALSO_ENGLISH, CHAT_ENGLISH, VARIANTS
 from jodi.text.memo import remembered
-from jodi.text.spelling_words import ALSO_ENGLISH, CHAT_ENGLISH, VARIANTS
 
 LONGEST_WORD = 24
 SURE_SCORE = 10  # scores are log-odds of Hindi, in tenths
@@ -25,7 +25,7 @@ class Fitted(NamedTuple):
     ]  # spellings that a rule could reach from another word, with their own variants
 
 
-class Kind(Enum):
+class WordKind(Enum):
     """How much each kind of word says about its neighbours being Hindi."""
 
     HINDI = 3
@@ -50,19 +50,21 @@ def letter_grams(word: str) -> list[str]:
 
 
 @remembered
-def kind_of(word: str) -> Kind:
+def kind_of(word: str) -> WordKind:
     """Judge a lower-case word by itself."""
     if word in CHAT_ENGLISH or _LAUGH_OR_SIGH.fullmatch(word):
-        return Kind.ENGLISH
+        return WordKind.ENGLISH
     if word in ALSO_ENGLISH:
-        return Kind.EITHER
+        return WordKind.EITHER
     if word in VARIANTS:
-        return Kind.HINDI
+        return WordKind.HINDI
     if word in fitted().english or len(word) < 2:
-        return Kind.ENGLISH
+        return WordKind.ENGLISH
     weights = fitted().weights
     score = sum(weights.get(gram, 0) for gram in letter_grams(word))
-    return Kind.LIKELY_HINDI if score >= SURE_SCORE else Kind.EITHER if score > 0 else Kind.ENGLISH
+    return (
+        WordKind.LIKELY_HINDI if score >= SURE_SCORE else WordKind.EITHER if score > 0 else WordKind.ENGLISH
+    )
 
 
 def find_hindi(words: Sequence[str]) -> list[bool]:
@@ -70,20 +72,20 @@ def find_hindi(words: Sequence[str]) -> list[bool]:
     kinds = [kind_of(word.lower()) for word in words]
     # The letters of an Indian name look Hindi in any sentence, so a guess with a capital is no evidence.
     votes = [
-        0 if word[0].isupper() and kind is Kind.LIKELY_HINDI else kind.value
+        0 if word[0].isupper() and kind is WordKind.LIKELY_HINDI else kind.value
         for word, kind in zip(words, kinds, strict=True)
     ]
 
     def is_hindi(index: int) -> bool:
         kind = kinds[index]
         around = votes[max(index - _REACH, 0) : index] + votes[index + 1 : index + 1 + _REACH]
-        if kind is Kind.HINDI:
+        if kind is WordKind.HINDI:
             return sum(around) >= 0 or max(around) > 0
-        if kind is Kind.LIKELY_HINDI:
+        if kind is WordKind.LIKELY_HINDI:
             if words[index][0].isupper():
                 return sum(around) > 0
             return max(around, default=votes[index]) > 0
         beside = votes[max(index - 1, 0) : index] + votes[index + 1 : index + 2]
-        return kind is Kind.EITHER and sum(around) > 0 and sum(beside) >= 0
+        return kind is WordKind.EITHER and sum(around) > 0 and sum(beside) >= 0
 
     return [is_hindi(index) for index in range(len(words))]

@@ -12,7 +12,7 @@ from typing import IO
 
 from xopen import xopen
 
-from jodi.corpus.formats import STANDARD_INPUT
+from jodi.corpus.streams import STANDARD_INPUT
 from jodi.errors import JodiError
 from jodi.files import beside, cache_folder, locked, replacing
 

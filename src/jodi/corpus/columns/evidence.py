@@ -4,12 +4,12 @@ from itertools import combinations
 from statistics import correlation, fmean
 from typing import Any
 
-from jodi.corpus.contents import Column
-from jodi.corpus.names import PAIR_NAMES, SRC, TGT, VAGUE_NAMES
+from jodi.corpus.columns.contents import Column
+from jodi.corpus.columns.names import PAIR_NAMES, SRC, TGT, VAGUE_NAMES
 from jodi.corpus.schema import Kind, Schema
 from jodi.languages import ENGLISH, HINGLISH
 
-Texts = tuple[Column, ...]
+TextColumns = tuple[Column, ...]
 
 # In points. The best choice must lead the next by the margin, or the user is asked.
 _EXACT_NAME, _VAGUE_NAME, _NAMES_GO_TOGETHER = 3, 2, 2
@@ -19,11 +19,11 @@ _MARGIN = 0.6
 _FEWEST_TO_CORRELATE = 10
 
 
-class Evidence:
+class ColumnEvidence:
     def __init__(self, schema: Schema[Any]) -> None:
         self._fields, self._languages = schema.of_kind(Kind.TEXT)[:2], schema.languages
 
-    def pairs_among(self, columns: list[Column]) -> list[Texts]:
+    def pairs_among(self, columns: list[Column]) -> list[TextColumns]:
         """The candidates for two texts, or none where one is to be read."""
         with_text = [column for column in columns if column.script]
         named = [column for column in with_text if self.name_points(column)]
@@ -34,7 +34,7 @@ class Evidence:
             return list(combinations(columns, 2))
         # Beside a column `text`, `source` and `target` may say where it came from and whom it is about.
         best = max(named, key=self.points, default=None)
-        together: list[Texts] = [
+        together: list[TextColumns] = [
             (first, second)
             for first, second in combinations(with_text, 2)
             if self._go_together(first, second)
@@ -47,13 +47,13 @@ class Evidence:
         prose = tuple(column for column in with_text if column.is_prose and not column.repeats)
         return together or ([prose] if len(prose) == 2 and not named else [])
 
-    def leaders(self, candidates: list[Texts]) -> list[Texts]:
+    def leaders(self, candidates: list[TextColumns]) -> list[TextColumns]:
         """The best candidate, and any that are about as good."""
         totals = [sum(map(self.points, texts)) + self._pair_points(*texts) for texts in candidates]
         least = max(totals, default=0) - _MARGIN
         return [texts for texts, total in zip(candidates, totals, strict=True) if total > least]
 
-    def has_metadata(self, texts: Texts) -> bool:
+    def has_metadata(self, texts: TextColumns) -> bool:
         """Whether one side of a translation is a few short values, such as the names of sites."""
         if not self._languages or len(texts) < 2 or not all(column.filled for column in texts):
             return False
@@ -63,7 +63,7 @@ class Evidence:
         )
         return is_doubtful and _length_ratio(*texts) < 0.5
 
-    def in_order(self, first: Column, second: Column) -> Texts:
+    def in_order(self, first: Column, second: Column) -> TextColumns:
         """As the names say, or else as the file has them."""
         for order in ((first, second), (second, first)):
             if (order[0].name, order[1].name) in PAIR_NAMES:

@@ -1,0 +1,1 @@
+"""What a table's header and columns hold: names, texts and languages."""

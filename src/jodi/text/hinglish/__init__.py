@@ -1,0 +1,1 @@
+"""The many spellings of romanised Hindi."""
