@@ -7,7 +7,7 @@ from jodi.corpus.pairs import read_pairs
 from jodi.encoding.sentences import SentenceEncoder
 from jodi.mining import embeddings
 from jodi.text.sentences import split_sentences
-from support import free_port, program, run_command, sample_pairs, write_pairs
+from support import free_port, killed_at, program, run_command, sample_pairs, write_pairs
 
 PAIRS = [
     pair
@@ -106,6 +106,15 @@ def test_a_killed_job_encodes_only_what_was_left(plainly, tmp_path, monkeypatch,
     assert not (tmp_path / "out.tsv").exists()
     assert plainly("out.tsv") == whole and len(calls) == 8 + 1
     assert not list(tmp_path.glob(".*"))
+
+
+def test_a_resumed_job_does_not_mix_vectors_of_two_precisions(plainly, monkeypatch):
+    monkeypatch.setattr(embeddings, "SHARD_ROWS", 8)
+    monkeypatch.setenv("JODI_PRECISION", "bf16")
+    with killed_at(SentenceEncoder, "embed", 5):
+        plainly("out.tsv")
+    monkeypatch.setenv("JODI_PRECISION", "fp32")
+    assert plainly("out.tsv") == plainly("whole.tsv")
 
 
 def test_two_processes_write_what_one_does(plainly, shuffled, tiny_model, tmp_path, monkeypatch):

@@ -17,6 +17,8 @@ from jodi.mining.order import ordered_candidates
 from jodi.mining.sentences import Sentences
 from jodi.mining.workspace import Workspace
 from jodi.progress import progress
+from jodi.runtime import fast
+from jodi.runtime.hardware import choose_device, encoder_precision
 from jodi.runtime.model_files import model_fingerprint
 from jodi.runtime.processes import rank, world_size
 from jodi.scoring.scorer import Scorer, chunks
@@ -30,7 +32,8 @@ class Miner:
     def __init__(self, sentences: tuple[Sentences, Sentences], encoder: str, workspace: Workspace) -> None:
         self._workspace = workspace
         load = cache(partial(SentenceEncoder.load, encoder))
-        version = model_fingerprint(encoder), _pooling_files(encoder), fingerprint_code()
+        rounding = encoder_precision(choose_device()), fast.is_enabled()
+        version = model_fingerprint(encoder), _pooling_files(encoder), rounding, fingerprint_code()
         names = [fingerprint(side.identity, version) for side in sentences]
         src, tgt = (
             EmbeddedSide(side, embed(side, load, name, workspace))
