@@ -10,6 +10,8 @@ from task_support import build_tiny_translator, write_task_data
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 os.environ["HF_DATASETS_DISABLE_PROGRESS_BARS"] = "1"
+# Tiny models gain nothing from threads, and on a busy machine threads that wait for each other are many times slower.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 # The tests compare bytes and fork, so they see no GPU. test_gpu.py gives it back to a process of its own.
 if "JODI_TEST_GPUS" not in os.environ:
     os.environ["JODI_TEST_GPUS"] = os.environ.get("CUDA_VISIBLE_DEVICES", "0")

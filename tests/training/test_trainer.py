@@ -22,6 +22,8 @@ def test_trainer_takes_no_precision_gpu_count_or_attention_from_its_surroundings
         arguments._n_gpu = 2
 
     monkeypatch.setattr(TrainingArguments, "__post_init__", with_two_gpus)
+    # Or this process would seem launched, and take every core for the tests that follow.
+    monkeypatch.delenv("OMP_NUM_THREADS")
     monkeypatch.setenv("ACCELERATE_MIXED_PRECISION", "bf16")
     witness = Witness()
     train_tiny(tmp_path / "run", max_steps=1, max_rows=40, precision="fp32", callbacks=[witness])
