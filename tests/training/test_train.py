@@ -10,6 +10,7 @@ from transformers import AutoModel, AutoModelForSequenceClassification
 
 from jodi import JodiError
 from jodi.corpus.pairs import read_pairs
+from jodi.runs.record import library_versions
 from jodi.runs.run import load_model
 from jodi.tasks.pairs.measuring import measure
 from jodi.tasks.pairs.metrics import choose_threshold
@@ -155,6 +156,11 @@ def test_running_out_of_memory_cuts_the_batch_into_pieces(train_tiny, tmp_path, 
 
     monkeypatch.setattr(TaskTrainer, "compute_loss", cramped)
     assert largest_difference(roomy, train_tiny(tmp_path / "cramped", **NO_DROPOUT, max_steps=4)) < 1e-4
+
+
+def test_a_library_that_is_not_installed_is_left_out_of_the_record(monkeypatch):
+    monkeypatch.setattr("jodi.runs.record._LIBRARIES", ("torch", "no-such-library"))
+    assert list(library_versions()) == ["jodi", "torch"]
 
 
 def test_a_pickled_model_is_refused(train_tiny, tiny_model, tmp_path):

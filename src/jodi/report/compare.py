@@ -4,10 +4,10 @@ import logging
 import shlex
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, cast
 
+import jodi
 from jodi.corpus.options import ReadOptions
 from jodi.corpus.reader import describe_dropped
 from jodi.corpus.sources import listed, source_of, with_aligned
@@ -86,7 +86,7 @@ def evaluate(
     flags = {"data": given, "src_file": src_file, "tgt_file": tgt_file, "max_rows": max_rows}
     summary = {
         "format": METRICS_FORMAT,
-        "jodi": version("jodi"),
+        "jodi": jodi.__version__,
         "command": _command(names, flags | {"precision": precision} | asdict(options)),
         "versions": library_versions(),
         "seeds": {"test": SEED, "bootstrap": BOOTSTRAP_SEED},

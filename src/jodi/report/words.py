@@ -1,11 +1,11 @@
 """`jodi words evaluate`: the report on a word space or a lexicon."""
 
 from collections.abc import Iterator
-from importlib.metadata import version
 from typing import Any
 
 from scipy.stats import binomtest
 
+import jodi
 from jodi.corpus.sources import FileName, path_of
 from jodi.document import Block, Heading, Number, Paragraph, Picture, Table
 from jodi.files import write_json
@@ -37,7 +37,7 @@ def evaluate_words(
     test = examine_space(space, entries) if space else examine_lexicon(path, entries)
     summary = {
         "format": METRICS_FORMAT,
-        "jodi": version("jodi"),
+        "jodi": jodi.__version__,
         "source": path.resolve().name,
         "dictionary": path_of(dictionary).name,
         "space": space and space.metadata,

@@ -1,12 +1,14 @@
 """The names in a run folder, and the records that say what it holds."""
 
 import json
-from importlib.metadata import version
+from contextlib import suppress
+from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict
 
+import jodi
 from jodi.errors import JodiError
 from jodi.files import write_json
 
@@ -18,11 +20,16 @@ SEEN_FILE = "seen.npy"
 MODEL_FOLDER = "model"
 CHECKPOINTS = "checkpoints"
 TENSORBOARD = "tensorboard"
-_LIBRARIES = ("jodi", "torch", "transformers", "datasets", "accelerate", "peft", "evaluate", "scikit-learn")
+_LIBRARIES = ("torch", "transformers", "datasets", "accelerate", "peft", "evaluate", "scikit-learn")
 
 
 def library_versions() -> dict[str, str]:
-    return {library: version(library) for library in _LIBRARIES}
+    """Of those that are installed. A missing one, such as peft on a cluster node, must not cost a trained run."""
+    versions = {"jodi": jodi.__version__}
+    for library in _LIBRARIES:
+        with suppress(PackageNotFoundError):
+            versions[library] = version(library)
+    return versions
 
 
 class NewerFormatError(JodiError):

@@ -45,7 +45,12 @@ def nearest_partners(family: Rows, english: Callable[[Rows], Sequence[str]]) -> 
     """The row whose English sentence is most alike by MiniLM's embedding."""
     from jodi.encoding.sentences import SentenceEncoder
 
-    encoder = SentenceEncoder.load()
+    try:
+        encoder = SentenceEncoder.load()
+    except JodiError as error:
+        raise JodiError(
+            f"{error}\nThe `nearest` negatives need that model. To do without it, list the other kinds as --negatives."
+        ) from error
     partners = np.full(len(family), NONE)
     for block in np.array_split(np.arange(len(family)), -(-len(family) // _BLOCK)):
         vectors = encoder.embed(english(block))
