@@ -62,15 +62,15 @@ def ordered(pairs: list, chance: random.Random) -> tuple[list, list]:
             sides[side].extend(both[side])
             if edit != "drop":
                 sides[1 - side].append(" ".join(both[1 - side]))
-                gold.append([" ".join(own) for own in both])
+                gold.append([" ".join(texts) for texts in both])
     return documents, gold
 
 
 def unrelated(pairs: list, chance: random.Random) -> tuple[list, list]:
     documents, start = [], 0
     for size in (3, 5, 8, 12, 20, 30, 50) * 2:
-        own, start = pairs[start : start + 2 * size], start + 2 * size
-        documents.append([[pair[side] for pair in own[side::2]] for side in (0, 1)])
+        part, start = pairs[start : start + 2 * size], start + 2 * size
+        documents.append([[pair[side] for pair in part[side::2]] for side in (0, 1)])
     return documents, []
 
 
@@ -84,7 +84,7 @@ def observe(documents: list, scorer: Scorer, encoder: str, folder: Path, *, in_o
     miner = Miner(sentences, encoder, workspace)
     candidates = miner.candidates(np.arange(len(documents)).repeat(2).reshape(-1, 2) if in_order else None)
     texts = [
-        (sentences[0].text(own[0], own[2]), sentences[1].text(own[1], own[3])) for own in candidates.tolist()
+        (sentences[0].text(row[0], row[2]), sentences[1].text(row[1], row[3])) for row in candidates.tolist()
     ]
     return candidates, features(candidates, miner.verified(candidates, scorer)), sentences, texts
 
@@ -103,13 +103,13 @@ def tune(args: argparse.Namespace, folder: Path) -> None:
         scorer.prepare(pairs)
         for build in (unordered, ordered, unrelated):
             documents, gold = build(pairs, random.Random(0))
-            (own := folder / f"{corpus.stem} {build.__name__}").mkdir(exist_ok=True)
-            sets[own.name] = (
-                *observe(documents, scorer, args.encoder, own, in_order=build is not unordered),
+            (place := folder / f"{corpus.stem} {build.__name__}").mkdir(exist_ok=True)
+            sets[place.name] = (
+                *observe(documents, scorer, args.encoder, place, in_order=build is not unordered),
                 keys(gold),
             )
     labels = [keys([pair]) <= gold for *_, texts, gold in sets.values() for pair in texts]
-    rows = np.vstack([own[1] for own in sets.values()])
+    rows = np.vstack([observed[1] for observed in sets.values()])
     model = calibrate(args.encoder, rows, labels)
     if args.encoder == LABSE:
         calibrate(ANY_ENCODER, rows * WITHOUT_MARGIN, labels)

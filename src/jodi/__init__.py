@@ -4,10 +4,11 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-# The Hugging Face libraries read these on import. Jodi sends no usage data, and asks for no remote jobs.
+__version__ = "0.3.0"
+
+# The Hugging Face libraries read these on import. Jodi sends no usage data.
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("HF_UPDATE_DOWNLOAD_COUNTS", "0")
-os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
 
 # Imported on first use, so that `jodi --help` does not wait for torch.
 _HOMES = {
@@ -56,17 +57,13 @@ if TYPE_CHECKING:
     from jodi.words.extract import extract_lexicon as extract_lexicon
     from jodi.words.space import WordSpace as WordSpace
     from jodi.words.training import train_vectors as train_vectors
-
-    __version__: str
 else:
     __all__ = list(_HOMES)
 
     def __getattr__(name: str) -> Any:
-        if name == "__version__":
-            return import_module("importlib.metadata").version("jodi")
         if name not in _HOMES:
             raise AttributeError(f"module 'jodi' has no attribute {name!r}")
         return getattr(import_module(_HOMES[name]), name)
 
     def __dir__() -> list[str]:
-        return [*_HOMES, "__version__", *(name for name in globals() if name.startswith("__"))]
+        return [*_HOMES, *(name for name in globals() if name.startswith("__"))]

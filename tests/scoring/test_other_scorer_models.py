@@ -24,7 +24,7 @@ from jodi.scoring.model.fitted import FittedScorer
 from jodi.scoring.model.lexicon import Lexicon, stem, stem_pair
 from jodi.scoring.scorer import Scorer
 from jodi.tasks.pairs.classifier import LABELS, PairClassifier
-from support import killed_at
+from support import killed_at, write_pairs
 
 PAIRS = [(row.src, row.tgt) for row in read_pairs([SAMPLE])]
 WRONG_NUMBER = ("We need 250 bricks.", "हमें 205 ईंटें चाहिए।")
@@ -50,18 +50,23 @@ def tiny_model(tmp_path_factory: pytest.TempPathFactory) -> Path:
 def shorten_fits(patch):
     patch.setattr("jodi.scoring.fitting.command._ENOUGH_PAIRS", 1)
     patch.setattr("jodi.scoring.fitting.training._CHECKPOINT_STEPS", 4)
+    patch.setattr("jodi.scoring.fitting.examples._MERGE_RATE", 0.02)
 
 
 @pytest.fixture(scope="module")
-def fitted(tiny_model: Path, tmp_path_factory: pytest.TempPathFactory) -> Path:
+def short_pairs(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    shortest = sorted(PAIRS, key=lambda pair: len(pair[0]))[:104]
+    return write_pairs(tmp_path_factory.mktemp("pairs") / "short.tsv", shortest)
+
+
+@pytest.fixture(scope="module")
+def fitted(tiny_model: Path, short_pairs: Path, tmp_path_factory: pytest.TempPathFactory) -> Path:
     folder = tmp_path_factory.mktemp("fitted")
     parser = ArgumentParser()
     fit.add_arguments(parser)
     with pytest.MonkeyPatch.context() as patch:
         shorten_fits(patch)
-        fit.run(
-            parser.parse_args([SAMPLE, "-o", str(folder), "--encoder", str(tiny_model), "--max-rows", "120"])
-        )
+        fit.run(parser.parse_args([str(short_pairs), "-o", str(folder), "--encoder", str(tiny_model)]))
     return folder
 
 
@@ -74,10 +79,10 @@ def test_a_fitted_folder_scores(fitted: Path) -> None:
 
 @pytest.mark.parametrize(("owner", "name", "call"), [(EncodedBlock, "save", 4), (training, "loss_of", 7)])
 def test_a_killed_fit_resumes_to_the_same_scorer(
-    fitted, tiny_model, tmp_path, monkeypatch, owner, name, call
+    fitted, tiny_model, short_pairs, tmp_path, monkeypatch, owner, name, call
 ):
     shorten_fits(monkeypatch)
-    run = partial(fit_scorer, SAMPLE, tmp_path / "scorer", encoder=str(tiny_model), max_rows=120)
+    run = partial(fit_scorer, short_pairs, tmp_path / "scorer", encoder=str(tiny_model))
     with killed_at(owner, name, call):
         run()
     next(tmp_path.rglob("1.safetensors")).write_bytes(b"cut")
