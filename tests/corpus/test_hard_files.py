@@ -334,3 +334,17 @@ def test_texts_inside_objects_are_explained(tmp_path: Path) -> None:
 
 def test_a_language_may_be_given_against_a_wrong_header(tmp_path: Path) -> None:
     assert len(list(corpus_of(written(tmp_path / "a.tsv", f"en\thi\n{TAMIL}"), language="ta").rows())) == 1
+
+
+def test_rows_may_lack_a_last_cell_that_is_often_empty(tmp_path: Path) -> None:
+    noted = HINDI.replace("\n", "\tcheck this\n")
+    path = written(tmp_path / "a.tsv", f"en\thi\tcomment\n{noted}{HINDI * 4}")
+    assert len(list(read_pairs([path]))) == 5
+    with pytest.raises(JodiError, match="line 3: malformed: 2 cells where 3"):
+        list(read_pairs([written(path, f"id\ten\thi\n1\t{HINDI}{HINDI * 4}")]))
+
+
+def test_a_folder_s_notes_are_not_pairs(tmp_path: Path) -> None:
+    written(tmp_path / "a.tsv", HINDI)
+    written(tmp_path / "metadata.json", '{"name": "Ours", "licence": "None"}')
+    assert len(list(read_pairs([tmp_path]))) == 1

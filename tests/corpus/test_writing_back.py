@@ -168,7 +168,8 @@ def test_data_in_memory_comes_back_as_its_kind(changes: dict[str, str]) -> None:
 
 
 def test_a_list_needs_neither_pandas_nor_datasets() -> None:
-    script = "import sys, jodi.corpus.writing.writers, jodi.corpus.pairs as p; assert list(p.read_pairs([[('a', 'b')]]))"
+    script = "import sys, jodi.corpus.writing.writers, jodi.corpus.pairs as p"
+    script += "; assert list(p.read_pairs([[('a', 'b')]]))"
     subprocess.run(
         [sys.executable, "-c", script + "; assert not {'pandas', 'datasets'} & set(sys.modules)"], check=True
     )

@@ -60,3 +60,9 @@ def test_with_an_output_the_rows_go_to_it_and_the_job_resumes(monkeypatch: pytes
     summary = filter_corpus(ROWS, output="out.tsv", model=(scorer := StandIn()))
     assert (summary.data, scorer.scored) == (None, PAIRS[3:])
     assert text_of(Path("out.tsv")) == "id\ten\thi\n0\tThe tea is hot.\tचाय गरम है।\n3\tgrade 70\tअंक\n"
+
+
+def test_a_frame_s_numbers_stay_numbers_in_parquet() -> None:
+    frame = pandas.DataFrame({"id": [2**60 + 1], "en": ["Tea"], "hi": ["चाय"], "weight": [0.5]})
+    filter_corpus(frame, output="out.parquet", model=StandIn())
+    assert pandas.read_parquet("out.parquet").to_dict("list") == frame.to_dict("list")

@@ -13,10 +13,12 @@ from jodi.corpus.parts import Part
 from jodi.corpus.reader import ColumnNotes, PartReader, Row
 from jodi.corpus.schema import Schema
 from jodi.corpus.sources import can_be_read_twice
-from jodi.corpus.table import Record
+from jodi.corpus.table import ColumnType, Record
 from jodi.corpus.verdicts import SCORE_NAMES
-from jodi.corpus.writing.layout import ColumnType, Layout, distinct_names, free_names
+from jodi.corpus.writing.layout import Layout, distinct_names, free_names
 from jodi.languages import ENGLISH, HINDI, LANGUAGES, language_named
+
+_VERDICT_TYPES: tuple[ColumnType, ...] = ("float64", "int64")
 
 
 class _File:
@@ -126,9 +128,10 @@ class Corpus:
         names = list(dict.fromkeys(name for file in self._files for name in self._names_in_output(file)))
         if self._language_column:
             names.append(self._language_column)
-        numbers: dict[int, ColumnType] = {}
+        known = first.table.number_types if len(self._files) == 1 else {}
+        numbers = {place: known[name] for place, name in enumerate(names) if name in known}
         if self.is_scored and first.reader.verdict_columns:
-            numbers = dict(zip(first.reader.verdict_columns, ("float64", "int64"), strict=False))
+            numbers |= dict(zip(first.reader.verdict_columns, _VERDICT_TYPES, strict=False))
         named = not uniform or first.table.columns is not None
         return Layout(
             first.table, uniform, names, named, *first.places, _usual_languages(first, options), numbers
@@ -137,14 +140,10 @@ class Corpus:
     def _names_in_output(self, file: _File) -> list[str]:
         """Each file's sentences go into the first file's two columns, English with English."""
         places = file.places if file.reversed == self.reversed else file.places[::-1]
-        return [
-            self.text_names[places.index(place)]
-            if place in places
-            else f"other_{name}"
-            if name in self.text_names
-            else name
-            for place, name in enumerate(file.names)
-        ]
+        names = [f"other_{name}" if name in self.text_names else name for name in file.names]
+        for place, name in zip(places, self.text_names, strict=True):
+            names[place] = name
+        return names
 
     def _rearranged(self, file: _File, rows: Iterator[Row]) -> Iterator[Row]:
         names = self._names_in_output(file)

@@ -95,11 +95,8 @@ class PartReader:
 
     def rows(self, records: Iterable[Record], number: int = 0) -> Iterator[Row]:
         """`number` is the part's place among those that are read."""
-        screen, sides, verdict_columns = (
-            RowScreen(self.table, self.schema, self.columns),
-            self.sides,
-            self.verdict_columns,
-        )
+        screen = RowScreen(self.table, self.schema, self.columns)
+        sides, verdict_columns = self.sides, self.verdict_columns
         first, second = [*self._text_fields, "", ""][:2]
         for record in records:
             values, problem = screen(record) if self.columns else ({}, record.problem or BLANK_ROW)
@@ -224,12 +221,13 @@ def _examples(reader: PartReader, number: int, dropped: Counter[str]) -> Iterato
 def _counted_as(problem: str, reader: PartReader, line: int) -> str:
     """The reason under which a row is left out. A broken row is an error, unless the user lets it pass."""
     schema = reader.schema
+    is_pair = schema.languages == "english_first"
     if problem in (BLANK_ROW, REPEATED_HEADER):
         return "blank row" if problem == BLANK_ROW else "repeated header"
     if problem.startswith("empty"):
-        return "empty side" if schema.languages == "english_first" else "empty cell"
+        return "empty side" if is_pair else "empty cell"
     if problem.startswith("too long"):
-        return f"{'side' if schema.languages == 'english_first' else 'text'} over {schema.max_characters:,} characters"
+        return f"{'side' if is_pair else 'text'} over {schema.max_characters:,} characters"
     if not reader.options.skip_broken_rows:
         fix = SAVE_AS_UTF8 if problem.startswith(NOT_UTF8) else "Mend the row."
         raise JodiError(

@@ -25,6 +25,7 @@ SAMPLE = "jodi:sample"
 SAMPLE_FILE = Path(__file__).parent.parent / "data" / "sample.en-hi.tsv"
 _HUB_SOURCE = re.compile(r"\w[\w.-]*/\w[\w.-]*(:[^:/]*){0,2}")
 _NOT_DATA = {"readme", "license", "licence", "citation", "dataset_info", "dataset_infos", "dataset_dict"}
+_NOTES = {"metadata.json", "meta.json", "manifest.json", "config.json", "stats.json", "notes.txt"}
 
 Source = str | Part
 FileName = str | PathLike[str]
@@ -148,6 +149,7 @@ def _is_data(file: File, suffixes: Set[str]) -> bool:
     return (
         suffix_of(file) in suffixes
         and unpacked_name(file).stem not in _NOT_DATA
+        and file.name.lower() not in _NOTES
         and not _is_saved_state(file)
     )
 

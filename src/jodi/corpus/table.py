@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from jodi.corpus.parts import File
 from jodi.corpus.streams import MAX_LINE, take_head, without_ending
@@ -19,6 +19,7 @@ _LITERAL = r"""(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|-?\d++)"""
 # A list as pandas, numpy or JSON writes it into one cell.
 _WRITTEN_LIST = re.compile(rf"\[(?:\s*+{_LITERAL}\s*+,?)++\]")
 
+ColumnType = Literal["string", "float64", "int64"]
 # Given a file's first rows, the place of its header.
 HeaderFinder = Callable[[Sequence[Sequence[str]]], int | None]
 
@@ -49,7 +50,8 @@ class Table:
     """`columns` is None without a header. `preamble` is the text before the first record.
 
     `origin` is what else a writer needs, such as a Parquet schema. `nested` names the columns that came out of a
-    `translation` object, and `class_names` says what a column's numbers stand for.
+    `translation` object, and `class_names` says what a column's numbers stand for. `number_types` has the columns
+    that hold nothing but numbers, where the source vouches for that.
     `first` has the first records, which also stay in `records`, and `head` has the sound ones among them.
     """
 
@@ -66,6 +68,7 @@ class Table:
     nested: Sequence[str] = ()
     quotes_all: bool = False
     class_names: dict[str, list[str]] = field(default_factory=dict)
+    number_types: dict[str, ColumnType] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.first: list[Record] = []

@@ -32,7 +32,7 @@ from jodi.filtering.sifting import excluded_sentences, repaired, repaired_pairs,
 from jodi.filtering.summary import Summary
 from jodi.filtering.summary_builder import SummaryBuilder
 from jodi.jobs.pool import WorkerPool
-from jodi.jobs.runner import Chunk, Job, name_of
+from jodi.jobs.runner import Chunk, Job, short_name
 from jodi.languages import find_language
 from jodi.scoring.language_plan import LanguagePlan
 from jodi.scoring.verdicts import TextPair
@@ -61,7 +61,7 @@ class _Filtering:
         test_sets = [part for source in request.exclude for part in resolve(source, options.language)]
         labels = [] if request.labels is None else resolve(request.labels, None)
         self._excluded = excluded_sentences(test_sets, options)
-        self._labels = None if request.labels is None else Labels(labels, name_of(request.labels))
+        self._labels = None if request.labels is None else Labels(labels, short_name(request.labels))
         self._job = Job(
             stack,
             pool,

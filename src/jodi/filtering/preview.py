@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
+from jodi.batched import batched
 from jodi.corpus.reader import Row
 from jodi.filtering.judging import Judged, ScoringModel, examples_of, merged
 from jodi.filtering.summary import Summary
@@ -75,8 +76,7 @@ def _detached(row: Row) -> Row:
 
 def _shared_out(pairs: Sequence[TextPair], pool: WorkerPool[ScoringModel]) -> list[Any]:
     size = min(CHUNK_ROWS, math.ceil(len(pairs) / pool.size)) or 1
-    chunks = (pairs[start : start + size] for start in range(0, len(pairs), size))
-    return [answer for answers in pool.answers(chunks) for answer in answers]
+    return [answer for answers in pool.answers(batched(pairs, size)) for answer in answers]
 
 
 def _on_one_line(text: str) -> str:

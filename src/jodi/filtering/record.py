@@ -8,7 +8,7 @@ from typing import Any
 
 from jodi.filtering.request import Request
 from jodi.filtering.summary import Counts, Summary
-from jodi.jobs.runner import name_of
+from jodi.jobs.runner import short_name
 
 RECORD_FORMAT = 1
 _MODEL_LIBRARIES = ("torch", "transformers", "tokenizers")
@@ -50,7 +50,7 @@ def model_name(request: Request) -> str:
     if model is None:
         return "built-in"
     # Anything but a local folder is a Hub id.
-    return name_of(str(model)) if Path(str(model)).expanduser().exists() else str(model)
+    return short_name(str(model)) if Path(str(model)).expanduser().exists() else str(model)
 
 
 def settings_of(request: Request) -> dict[str, Any]:
@@ -73,8 +73,8 @@ def settings_of(request: Request) -> dict[str, Any]:
         "keep_top": request.top and str(request.top),
         "keep_duplicates": not request.deduplicate,
         "best_translation": request.best_translation,
-        "exclude": [name_of(source) for source in request.exclude],
-        "labels": None if request.labels is None else name_of(request.labels),
+        "exclude": [short_name(source) for source in request.exclude],
+        "labels": None if request.labels is None else short_name(request.labels),
     }
 
 

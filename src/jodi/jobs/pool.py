@@ -8,9 +8,9 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
-from itertools import islice
 from typing import Any, Generic, Protocol, TypeVar
 
+from jodi.batched import batched
 from jodi.errors import JodiError
 from jodi.jobs.lookahead import Lookahead
 
@@ -85,8 +85,8 @@ class WorkerPool(Generic[M]):
 
     def answers(self, chunks: Iterable[Sequence[Any]]) -> Iterator[list[Any]]:
         """Each chunk's answers, in order. Chunks are dealt some rounds early, to be screened meanwhile."""
-        remaining, rounds = iter(chunks), deque[int]()
-        while dealt := list(islice(remaining, self.size)):
+        rounds = deque[int]()
+        for dealt in batched(chunks, self.size):
             # A round with nothing to answer is held too, or a long replay would time the other processes out.
             self._order("_accept", dealt + [[]] * (self.size - len(dealt)))
             rounds.append(len(dealt))

@@ -73,7 +73,7 @@ class Job:
         check_outputs(outputs, [*paths_of(parts), *also_reads])
         if parts == [STANDARD_INPUT] and sys.stdin.isatty():
             raise JodiError("No input was given. Name a file, or pipe rows in.")
-        self.name = "standard input" if parts == [STANDARD_INPUT] else name_of(source)
+        self.name = "standard input" if parts == [STANDARD_INPUT] else short_name(source)
         # The journal is opened first, so that it is removed only after the outputs are in place.
         first_file = next((path for path in outputs if not is_stream(path)), None)
         self._journal = self._open_journal(first_file) if first_file else None
@@ -223,7 +223,7 @@ def chunked(rows: Iterable[Row]) -> Iterator[Chunk]:
         yield chunk
 
 
-def name_of(source: Source) -> str:
+def short_name(source: Source) -> str:
     """Without its folders, since a report may be passed around."""
     if isinstance(source, AlignedFiles):
         return f"{source.src.name} and {source.tgt.name}"

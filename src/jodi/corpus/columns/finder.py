@@ -201,6 +201,8 @@ class _Finder:
             raise JodiError(
                 f"{self.table.name} has one column: no tab, comma or semicolon parts its lines into {header}.{fix}"
             )
+        if len(self.columns) == 1:
+            raise JodiError(f"{self.table.name} has one value in each row, and a row needs {header}.")
         doubt = f": it could be any of {', '.join(map(str, candidates[:8]))}" if candidates else ""
         flags = " and ".join(f"--{field.option.replace('_', '-')}" for field in fields if field.option)
         raise JodiError(

@@ -8,7 +8,7 @@ from jodi.corpus.formats.aligned import read_aligned
 from jodi.corpus.formats.delimited import R_HEADER, read_delimited
 from jodi.corpus.formats.json_rows import read_json
 from jodi.corpus.formats.memory import read_memory
-from jodi.corpus.formats.recognition import CONLL_SUFFIXES, DATA_SUFFIXES, recognise
+from jodi.corpus.formats.recognition import CONLL_SUFFIXES, recognise
 from jodi.corpus.formats.workbook import read_workbook
 from jodi.corpus.parts import AlignedFiles, File, InMemory, Part, Sheet, files_of
 from jodi.corpus.schema import Kind, Schema

@@ -75,7 +75,7 @@ def _rows(batch: Any) -> list[dict[str, Any] | None]:
 
 
 class ParquetWriter(Writer):
-    """Copied rows keep their column types. Those of another format become text, but for Jodi's own numbers."""
+    """Copied rows keep their column types. Those of another format become text, but for known numbers."""
 
     def start(self) -> None:
         layout = self.layout

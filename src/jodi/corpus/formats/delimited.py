@@ -43,9 +43,8 @@ def read_delimited(
     whole = head if rescan is None else split_bom(rescan)[1]
     columns = None if header_at is None else _names(head[header_at], delimiter)
     top = without_ending(head[header_at or 0]) if head else ""
-    is_top_quoted = top == delimiter.join(
-        f'"{name}"' for name in _names(top, delimiter)
-    ) and "," not in top.replace(delimiter, "")
+    as_quoted = delimiter.join(f'"{name}"' for name in _names(top, delimiter))
+    is_top_quoted = top == as_quoted and "," not in top.replace(delimiter, "")
     quoted = delimiter in _ALWAYS_QUOTED or bool(columns and is_top_quoted)
     quoted = quoted or is_spreadsheet_quoted(islice(whole, header_at or 0, None), delimiter)
     records = _records(body, start + 1, delimiter, quoted)
@@ -57,8 +56,7 @@ def read_delimited(
         columns = ["", *columns]
     widths = Counter(map(len, rows))
     width = len(columns) if columns else max(widths, key=lambda n: (widths[n], -n), default=2)
-    # Editors strip the trailing tab that stands for an unnamed last column, or for a kept row's reason.
-    fewest = width - 1 if columns and (not columns[-1] or columns[-1].endswith("reason")) else width
+    fewest = _fewest_cells(columns, rows) if columns else width
     return Table(
         name,
         "csv" if delimiter in ",;" else "tsv",
@@ -130,6 +128,27 @@ def _has_row_names(rows: list[list[str]], width: int, quoted: bool) -> bool:
     )
 
 
+def _fewest_cells(columns: list[str], rows: list[list[str]]) -> int:
+    """Editors strip trailing tabs, so rows may lack last cells that are often empty, such as a comment or a reason."""
+    width = len(columns)
+    fewest = width - 1 if not columns[-1] or columns[-1].endswith("reason") else width
+    whole = _kinds_of_cells([row for row in rows if len(row) == width])
+    for length, count in Counter(map(len, rows)).items():
+        # If a cell is missing from the middle, the rest stand in the wrong columns.
+        kinds = _kinds_of_cells([row for row in rows if len(row) == length])
+        if count >= max(3, len(rows) / 5) and kinds == (whole or kinds)[:length]:
+            fewest = min(fewest, length)
+    return fewest
+
+
+def _kinds_of_cells(rows: list[list[str]]) -> list[tuple[bool, bool]]:
+    """For each column, whether most of its cells are ASCII, and whether most are numbers."""
+    return [
+        (sum(map(str.isascii, cells)) * 2 > len(cells), sum(map(str.isdecimal, cells)) * 2 > len(cells))
+        for cells in zip(*rows, strict=True)
+    ]
+
+
 def _without_missing(record: Record) -> Record:
     """Where all text is quoted, a bare NA is R's mark of a missing cell."""
     if "NA" not in record.cells or '"NA"' in record.raw:
@@ -170,7 +189,7 @@ def _fitted(record: Record, width: int, fewest: int) -> Record:
     if record.is_blank:
         return record._replace(cells=[""] * width)
     if len(cells) >= fewest and not "".join(cells[width:]).strip():
-        return record._replace(cells=[*cells, ""][:width], spare=len(cells) - width)
+        return record._replace(cells=[*cells, *[""] * width][:width], spare=len(cells) - width)
     found = "1 cell" if len(cells) == 1 else f"{len(cells)} cells"
     return record._replace(cells=[], problem=f"malformed: {found} where {width} are expected")
 

@@ -133,21 +133,19 @@ def _is_indexed(columns: list[dict[str, Any]]) -> bool:
 
 def _line_entries(lines: Iterable[str]) -> Iterator[Entry]:
     for line, raw in enumerate(lines, 1):
-        yield (
-            (broken_record(line, raw, problem), {})
-            if (problem := problem_of(raw))
-            else _entry(line, raw, _parsed(raw))
-        )
+        if problem := problem_of(raw):
+            yield broken_record(line, raw, problem), {}
+        else:
+            yield _entry(line, raw, _parsed(raw))
 
 
 def _entry(line: int, raw: str, values: Any) -> Entry:
     if not isinstance(values, dict):
         return Record(line, [], raw or json.dumps(values), "malformed: not one JSON object"), {}
     # An escape such as \ud83d can stand for half a character.
-    is_broken = (not raw or "\\ud" in raw.lower()) and is_undecodable(json.dumps(values, ensure_ascii=False))
-    return (
-        Record(line, [], raw or json.dumps(values), NOT_UTF8) if is_broken else Record(line, [], raw)
-    ), values
+    if (not raw or "\\ud" in raw.lower()) and is_undecodable(json.dumps(values, ensure_ascii=False)):
+        return Record(line, [], raw or json.dumps(values), NOT_UTF8), values
+    return Record(line, [], raw), values
 
 
 class JsonLinesWriter(Writer):

@@ -11,7 +11,7 @@ from jodi.corpus.formats.keyed import Entry, class_names_in, keyed_table
 from jodi.corpus.formats.writer import Changes, Writer, changed
 from jodi.corpus.parts import InMemory
 from jodi.corpus.streams import NOT_UTF8, is_undecodable
-from jodi.corpus.table import Record, Table
+from jodi.corpus.table import ColumnType, Record, Table
 from jodi.corpus.writing.layout import distinct_names
 from jodi.errors import JodiError
 
@@ -49,12 +49,17 @@ def read_memory(part: InMemory) -> Table:
     if _is_dataset(data):
         features = data.features.to_dict() if data.features else {}
         entries = _entries(data.with_format(None))
-        return keyed_table(str(part), "memory", entries, origin=data, class_names=class_names_in(features))
+        table = keyed_table(str(part), "memory", entries, origin=data, class_names=class_names_in(features))
+        table.number_types = _number_types(
+            {name: getattr(data.features[name], "dtype", "") for name in features}
+        )
+        return table
     if _is_frame(data) and any(isinstance(name, str) for name in data.columns):
         names = distinct_names(map(str, data.columns))
         entries = _entries(dict(zip(names, row, strict=True)) for row in _frame_rows(data))
         table = keyed_table(str(part), "memory", entries, origin=data)
         table.columns = table.columns or names
+        table.number_types = _number_types(dict(zip(names, data.dtypes, strict=True)))
         return table
     if not _is_frame(data) and any(isinstance(row, Mapping) for row in data[:1]):
         return keyed_table(str(part), "memory", _entries(data), _entries(data), origin=data)
@@ -65,6 +70,12 @@ def read_memory(part: InMemory) -> Table:
         _unnamed_records(_frame_rows(data) if _is_frame(data) else data),
         origin=data,
     )
+
+
+def _number_types(dtypes: Mapping[str, Any]) -> dict[str, ColumnType]:
+    kinds: dict[str, ColumnType] = {"int": "int64", "float": "float64"}
+    stems = {name: str(dtype).lower().rstrip("0123456789") for name, dtype in dtypes.items()}
+    return {name: kinds[stem] for name, stem in stems.items() if stem in kinds}
 
 
 def _is_a(data: Any, module: str, *kinds: str) -> bool:

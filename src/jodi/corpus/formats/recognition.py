@@ -37,6 +37,7 @@ _OTHER_FORMATS = (
         r"PK\x03\x04",
         "Unpack it, or give a file that ends in .zip or .xlsx.",
     ),
+    ("a Git LFS pointer", "", r"version https://git-lfs\.", "Fetch the file itself with `git lfs pull`."),
     ("Parquet", "", r"PAR1\x15", "Give a file that ends in .parquet."),
     ("not UTF-8 text", "", r"(?:.\0){3}|(?:\0.){3}|\0.\0.", SAVE_AS_UTF8),
 )

@@ -3,12 +3,10 @@
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from jodi.corpus.streams import without_ending
-from jodi.corpus.table import Record, Table, number_of
-
-ColumnType = Literal["string", "float64", "int64"]
+from jodi.corpus.table import ColumnType, Record, Table, number_of
 
 
 class Added(NamedTuple):
@@ -23,7 +21,7 @@ class Layout:
     """`table` is the first file's. Where `uniform`, all files are like it, so rows can be copied as they are.
 
     `names` has a name for every column, made up where the input is not `named`.
-    `languages` has the usual codes of the `src` and `tgt` columns, and `numbers` the columns that Jodi wrote as such.
+    `languages` has the usual codes of the `src` and `tgt` columns, and `numbers` the columns known to be such.
     """
 
     table: Table
@@ -46,7 +44,9 @@ class Layout:
         """For formats that tell numbers from text."""
         cells = list(self.cells(record))
         for place, kind in self.numbers.items():
-            if (number := number_of(cells[place])) is not None:
+            if not isinstance(cells[place], int if kind == "int64" else float) and (
+                (number := number_of(cells[place])) is not None
+            ):
                 cells[place] = int(number) if kind == "int64" and number.is_integer() else number
         return cells
 

@@ -75,13 +75,12 @@ def writing(
     finally:
         writer.close()
     if writer.altered:
+        output = "standard output" if paths[0] == STANDARD_OUTPUT else paths[0]
+        change = f"a tab, line break or control character that {output} cannot hold became a space"
         logger.warning(
             "In %s of the rows, %s. A .jsonl, .csv or .parquet output keeps everything.",
             f"{writer.altered:,}",
-            "a cell was cut to what a workbook can hold"
-            if kind == "workbook"
-            else "a tab, line break or control character that "
-            f"{'standard output' if paths[0] == STANDARD_OUTPUT else paths[0]} cannot hold became a space",
+            "a cell was cut to what a workbook can hold" if kind == "workbook" else change,
         )
 
 

@@ -8,7 +8,7 @@ from jodi.corpus.sources import SAMPLE, Source, is_hub_dataset
 from jodi.corpus.writing.outputs import is_stream
 from jodi.filtering.record import model_name, settings_of
 from jodi.filtering.request import Request
-from jodi.jobs.runner import name_of
+from jodi.jobs.runner import short_name
 
 # The page stands in for the first three. The others are a flag's absence, or its opposite.
 _NOT_FLAGS = ("threshold", "keep_top", "sample", "checks", "unjudged")
@@ -58,5 +58,5 @@ def _source_names(source: Source) -> list[str]:
 
 
 def _file_name(source: Source | Path) -> str:
-    name = name_of(source)
+    name = short_name(source)
     return f"./{name}" if name.startswith("-") else name

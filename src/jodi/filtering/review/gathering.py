@@ -4,6 +4,7 @@ import math
 from itertools import accumulate
 from typing import Any
 
+from jodi.batched import batched
 from jodi.files import fingerprint
 from jodi.filtering.judging import Judged, is_settled
 from jodi.filtering.marks import pair_key, stored_threshold
@@ -79,8 +80,7 @@ class Review:
         doubtful.sort(key=lambda index: -rows[index].assessment.score)
         explained: dict[int, Assessment] = {}
         with progress("Marking words", len(doubtful), "rows") as bar:
-            for start in range(0, len(doubtful), _ROWS_ASKED_AT_ONCE):
-                batch = doubtful[start : start + _ROWS_ASKED_AT_ONCE]
+            for batch in batched(doubtful, _ROWS_ASKED_AT_ONCE):
                 screened = self._scorer.screen([rows[index].pair for index in batch])
                 answers = self._scorer.assess(screened, doubts_below=math.inf)
                 if not any(any(answer.doubts) for answer in answers):

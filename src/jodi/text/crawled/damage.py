@@ -24,9 +24,8 @@ _NASALS = _named("ANUSVARA|CANDRABINDU|BINDI|TIPPI")
 _LEFT_SIGNS = _named(
     "(DEVANAGARI|GURMUKHI|GUJARATI|BENGALI) VOWEL SIGN I$|(BENGALI|ORIYA|TAMIL|MALAYALAM) VOWEL SIGN (E|EE|AI)$"
 )
-_RIGHT_SIGNS = _named(
-    "VOWEL SIGN (AA|II)$"
-)  # a typist may put the others after the nasal, and see no difference
+# A typist may put the others after the nasal, and see no difference.
+_RIGHT_SIGNS = _named("VOWEL SIGN (AA|II)$")
 _SHORT_I = _named("(DEVANAGARI|GURMUKHI|GUJARATI|BENGALI) VOWEL SIGN I$")
 _FONT_GLYPHS = "\xa1-\xaa\xc0-\xd6\xd8-\xf6\xf8-\u02b8\u0363-\u036f"
 
@@ -54,9 +53,8 @@ _UNPRONOUNCEABLE = re.compile(
     r"^[b-df-hj-np-tv-xz]{4}|[a-z][A-Z](?![a-z]{4})|^kk"
     r"|[a-zA-Z][;\[\]{}|~^`+][a-zA-Z]|^[,;\[{][a-z]|[\xa1-\xaa\xac\xae\xaf\xb6\xbc-\xbf][A-Za-z\xc0-\xff]|[\xc0-\xde]{2}"
 )
-_CODE_NAME = re.compile(
-    r"[A-Z]{3}|[0-9]|^(?:[A-Z](?=[a-z]{0,3}[aeiouy])[a-z]++){2,}\W*$"
-)  # SARS-CoV-2, MyGov
+# SARS-CoV-2, MyGov
+_CODE_NAME = re.compile(r"[A-Z]{3}|[0-9]|^(?:[A-Z](?=[a-z]{0,3}[aeiouy])[a-z]++){2,}\W*$")
 _JUNK = re.compile(r"(.)\1\1\1\1\1(?<=[^\W\d_])")  # written out, as that is four times as quick
 _STRETCHED = re.compile(r"([^\s\d.])\1\1")
 _BARE_WORDS = 8  # a primer's line may have a few words without a vowel sign, but no sentence has this many
