@@ -9,6 +9,8 @@ from transformers import AutoConfig, AutoTokenizer, GenerationConfig
 from jodi.runtime.environment import environment
 from jodi.runtime.model_files import explaining, find_file, hub_commit, hub_failure, read_config, weight_files
 
+_GENERATION = "generation_config.json"
+
 
 def load_config(name: str, **settings: Any) -> Any:
     read_config(name)
@@ -37,7 +39,7 @@ def load_pretrained(auto_class: Any, name: str, **settings: Any) -> Any:
     """The model in float32, whatever type its checkpoint was saved in."""
     folder = weight_files(name)[0].parent
     config = settings.pop("config", None) or load_config(name)
-    if config.is_encoder_decoder and (generation := find_file(name, "generation_config.json")):
+    if config.is_encoder_decoder and (generation := find_file(name, _GENERATION, is_decisive=True)):
         settings["generation_config"] = GenerationConfig.from_pretrained(generation.parent)
     # transformers fetches compiled kernels for a GPU by default, and for any attention that a config.json names.
     with explaining(name), environment("USE_HUB_KERNELS", "NO"):

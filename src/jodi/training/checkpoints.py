@@ -12,7 +12,7 @@ from transformers import TrainerCallback
 from jodi.files import beside, fingerprint, is_intact, remove, seal
 from jodi.runs.history import best_step, has_stopped_improving
 from jodi.runs.record import PENDING_FILE
-from jodi.runtime.processes import gathered, on_first_process, rank
+from jodi.runtime.processes import gathered, on_first_process, rank, world_size
 from jodi.tasks.recipe import Recipe
 
 logger = logging.getLogger(__name__)
@@ -21,6 +21,8 @@ logger = logging.getLogger(__name__)
 _BEST = "best.txt"
 # What 0.2.0 wrote last into a checkpoint, in place of a seal.
 _FORMER_MARK = "complete"
+# Several processes must agree on the time, and each agreement makes them wait for their GPUs.
+_STEPS_BETWEEN_AGREEMENTS = 10
 
 
 def complete_checkpoints(folder: Path) -> list[Path]:
@@ -53,7 +55,8 @@ class Schedule(TrainerCallback):
 
     def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
         step, recipe = state.global_step, self.recipe
-        overdue = gathered(time.monotonic() - self.saved_at >= recipe.save_minutes * 60)[0]
+        is_timed = world_size() == 1 or step % _STEPS_BETWEEN_AGREEMENTS == 0
+        overdue = is_timed and gathered(time.monotonic() - self.saved_at >= recipe.save_minutes * 60)[0]
         logging_steps = recipe.logging_steps or max(1, state.max_steps // 50)
         control.should_evaluate = step % self.eval_steps == 0 or step == state.max_steps
         control.should_log = step % logging_steps == 0 or control.should_evaluate

@@ -84,9 +84,9 @@ def _cross_validate(jobs: list[TrainingJob], folder: Path, run_name: str) -> Non
     names, metric = [f"fold-{number}" for number in range(1, len(jobs) + 1)], jobs[0].task.headline
     for name, job in zip(names, jobs, strict=True):
         _train_fold(job, folder / name, f"{run_name}-{name}")
-    figures = [RunRecord.read(folder / name / RUN_FILE).results["test"][metric] for name in names]
+    values = [RunRecord.read(folder / name / RUN_FILE).results["test"][metric] for name in names]
     on_first_process(lambda: FoldsRecord(identity=jobs[0].identity, folds=names).write(folder / FOLDS_FILE))
-    logger.info("Held-out %s over %d folds: %.4f ± %.4f", metric, len(jobs), mean(figures), stdev(figures))
+    logger.info("Held-out %s over %d folds: %.4f ± %.4f", metric, len(jobs), mean(values), stdev(values))
 
 
 def _train_fold(job: TrainingJob, folder: Path, run_name: str) -> None:

@@ -31,7 +31,7 @@ class Blend:
     @classmethod
     def load(cls, model: str, metadata: dict[str, Any]) -> Self:
         try:
-            path = find_file(model, BLEND_FILE)
+            path = find_file(model, BLEND_FILE, is_decisive=True)
             tensors = load_file(path) if path else {}
             linear = LinearModel(metadata["labels"], *(tensors[name] for name in _TENSORS))
         except (SafetensorError, KeyError):
