@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from jodi.languages import ENGLISH, find_language
 from jodi.text.quantities.matching import Matching, match_numbers
-from jodi.text.quantities.tokens import Tokens
+from jodi.text.quantities.tokens import QuantityTokens
 
 quick = settings(max_examples=60, derandomize=True, deadline=None)
 ZEROS = {"hin": "०", "ben": "০", "tam": "௦", "urd": "۰", "sat": "᱐", "mni": "꯰"}
@@ -12,7 +12,7 @@ PIECES = ["1", "५", ".", ",", "-", ":", "a", "and", "half", "one", "twenty", "
 
 
 def match(english: str, indic: str, language: str = "hin") -> Matching:
-    return match_numbers(Tokens(english, ENGLISH), Tokens(indic, find_language(language)))
+    return match_numbers(QuantityTokens(english, ENGLISH), QuantityTokens(indic, find_language(language)))
 
 
 def agree(english: str, indic: str, language: str = "hin") -> bool:

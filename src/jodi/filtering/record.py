@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from jodi.filtering.request import Request
-from jodi.filtering.summary import Counts, Summary
+from jodi.filtering.summary import RowCounts, Summary
 from jodi.jobs.runner import short_name
 
 RECORD_FORMAT = 1
@@ -78,5 +78,5 @@ def settings_of(request: Request) -> dict[str, Any]:
     }
 
 
-def _counts(counts: Counts) -> dict[str, Any]:
+def _counts(counts: RowCounts) -> dict[str, Any]:
     return {"rows": counts.rows, "kept": counts.kept, "reasons": dict(counts.reasons.most_common())}

@@ -19,7 +19,7 @@ class ShownRow(NamedTuple):
 
 
 @dataclass
-class Counts:
+class RowCounts:
     """`reasons` counts the rejected rows by the category of their reason."""
 
     rows: int = 0
@@ -38,7 +38,7 @@ class Counts:
 
 
 @dataclass
-class Summary(Counts):
+class Summary(RowCounts):
     """`threshold` is None where the decisions were read from a file. The histograms count scored rows.
 
     `languages` goes by code, with "" for the rows whose language is unknown. `exceptions` counts the rows that were
@@ -49,7 +49,7 @@ class Summary(Counts):
     """
 
     threshold: float | None = None
-    languages: dict[str, Counts] = field(default_factory=dict)
+    languages: dict[str, RowCounts] = field(default_factory=dict)
     exceptions: Counter[str] = field(default_factory=Counter)
     other_languages: Counter[str] = field(default_factory=Counter)
     repairable: int = 0
@@ -66,7 +66,7 @@ class Summary(Counts):
     def has_several_languages(self) -> bool:
         return len(self.languages.keys() - {""}) > 1
 
-    def named_languages(self) -> list[tuple[str, Counts]]:
+    def named_languages(self) -> list[tuple[str, RowCounts]]:
         """The largest first, and the rows of no known language last."""
         ordered = sorted(self.languages.items(), key=lambda entry: (not entry[0], -entry[1].rows))
         return [(_name_of(code), counts) for code, counts in ordered]

@@ -7,7 +7,7 @@ from jodi.corpus.corpus import Corpus
 from jodi.corpus.reader import Row
 from jodi.corpus.writing.layout import encodable
 from jodi.filtering.judging import UNJUDGED, Judged, has_score
-from jodi.filtering.summary import HISTOGRAM_BINS, Counts, ShownRow, Summary
+from jodi.filtering.summary import HISTOGRAM_BINS, RowCounts, ShownRow, Summary
 from jodi.languages import ENGLISH, language_named
 from jodi.scoring.verdicts import SCORE_STEPS, Assessment
 
@@ -35,7 +35,7 @@ class SummaryBuilder:
 
     def _count(self, decisions: Counter[tuple[str, bool]]) -> None:
         for (language, keep), rows in decisions.items():
-            for counts in (self.summary, self.summary.languages.setdefault(language, Counts())):
+            for counts in (self.summary, self.summary.languages.setdefault(language, RowCounts())):
                 counts.rows += rows
                 counts.kept += rows if keep else 0
 

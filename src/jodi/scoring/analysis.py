@@ -11,7 +11,7 @@ from jodi.text.crawled.markup import between, find_codes
 from jodi.text.crawled.visible import text_and_tags
 from jodi.text.negation import Negations, find_negations
 from jodi.text.quantities.matching import Matching, match_numbers
-from jodi.text.quantities.tokens import Tokens
+from jodi.text.quantities.tokens import QuantityTokens
 from jodi.text.sounds import sound_similarity
 from jodi.text.words import Word, split_words, with_dandas
 
@@ -40,9 +40,9 @@ class Side:
         return split_words(self.text if self.language is ENGLISH else with_dandas(self.text))
 
     @cached_property
-    def tokens(self) -> Tokens:
+    def tokens(self) -> QuantityTokens:
         """The tokens of ``prose``."""
-        return Tokens(self.prose, self.language)
+        return QuantityTokens(self.prose, self.language)
 
     @cached_property
     def negations(self) -> Negations:

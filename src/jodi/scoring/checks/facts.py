@@ -9,7 +9,7 @@ from jodi.text.acronyms import differences, find_acronyms, spelled_acronym
 from jodi.text.function_words import is_function_word
 from jodi.text.quantities.number_words import knows_number_words
 from jodi.text.quantities.reading import Number
-from jodi.text.quantities.tokens import Term, Tokens
+from jodi.text.quantities.tokens import QuantityTokens, Term
 from jodi.text.quantities.units import half_of_day, has_dash, is_negative, operator_before, unit_of
 from jodi.text.words import in_quotes, shortened
 
@@ -66,11 +66,11 @@ def numbers_agree(pair: TextAnalysis) -> bool:
     return pair.has_numbers and not pair.matching.conflict and not any(pair.matching.strays)
 
 
-def _typed(tokens: Tokens, number: Number) -> str:
+def _typed(tokens: QuantityTokens, number: Number) -> str:
     return shortened(tokens.text(number.start, number.end))
 
 
-def _signed(tokens: Tokens, number: Number) -> str:
+def _signed(tokens: QuantityTokens, number: Number) -> str:
     has_sign = operator_before(tokens, number) or is_negative(tokens, number)
     return shortened(tokens.text(number.start - 1 if has_sign else number.start, number.end))
 
@@ -96,7 +96,7 @@ def _differ_in_sign(pair: TextAnalysis, one: Number, other: Number) -> bool:
     return False
 
 
-def _is_positive(tokens: Tokens, number: Number) -> bool:
+def _is_positive(tokens: QuantityTokens, number: Number) -> bool:
     around = map(tokens.sense, range(number.start - 4, number.end + 4))
     below_zero = any(sense.role in ("count", "loose") and sense.value == 0 for sense in around)
     return not (below_zero or has_dash(tokens, number) or Term("sign", "minus") in tokens.terms)

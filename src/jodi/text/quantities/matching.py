@@ -8,7 +8,7 @@ from typing import NamedTuple
 from jodi.text.quantities.number_words import knows_number_words
 from jodi.text.quantities.reading import Number, read_numbers
 from jodi.text.quantities.readings import other_values
-from jodi.text.quantities.tokens import Tokens, plain_digits
+from jodi.text.quantities.tokens import QuantityTokens, plain_digits
 from jodi.text.quantities.units import MEASURES, is_conversion, unit_of
 
 _ERAS = (56, 57, -78, -79, -593, -594)  # Vikram, Saka and Bengali years, less the Gregorian year
@@ -27,7 +27,7 @@ class Matching(NamedTuple):
 class _UnpairedSide:
     """The numbers of a sentence that found no equal, and everything that could answer the other side's."""
 
-    def __init__(self, tokens: Tokens, numbers: list[Number], paired: set[Number]) -> None:
+    def __init__(self, tokens: QuantityTokens, numbers: list[Number], paired: set[Number]) -> None:
         self.tokens = tokens
         self.readings = other_values(tokens, numbers)
         self.unpaired = [number for number in numbers if number not in paired and number.form != "loose"]
@@ -36,7 +36,7 @@ class _UnpairedSide:
         self.unpaired_values = {number.value for number in self.unpaired}
 
 
-def match_numbers(english: Tokens, indic: Tokens) -> Matching:
+def match_numbers(english: QuantityTokens, indic: QuantityTokens) -> Matching:
     if max(len(english.senses), len(indic.senses)) > _MOST_READ:
         return _match_tables(english, indic)
     first, second = read_numbers(english), read_numbers(indic)
@@ -70,7 +70,7 @@ def _candidates(first: list[Number], second: list[Number]) -> list[tuple[Number,
     return list(product(first[:_MOST_COMPARED], second[:_MOST_COMPARED]))
 
 
-def _match_tables(english: Tokens, indic: Tokens) -> Matching:
+def _match_tables(english: QuantityTokens, indic: QuantityTokens) -> Matching:
     """Compare only the numerals, as typed: a text with hundreds of them is a table, and reading it is slow."""
     first, second = (
         {
@@ -159,7 +159,7 @@ def _is_slip(one: Number, other: Number) -> bool:
     return len(changes) == 1 and "." not in changes[0]
 
 
-def _contradict(one: Number, other: Number, english: Tokens, indic: Tokens) -> bool:
+def _contradict(one: Number, other: Number, english: QuantityTokens, indic: QuantityTokens) -> bool:
     """Tell whether two strays differ for certain, and not for want of a word in the language's tables."""
     if "label" in (one.form, other.form):
         return one.form == other.form
@@ -189,7 +189,7 @@ def _may_lack_scale(one: Number, other: Number) -> bool:
     return is_far and _have_same_digits(one, other)
 
 
-def _is_whole(word: Number, english: Number, indic: Tokens) -> bool:
+def _is_whole(word: Number, english: Number, indic: QuantityTokens) -> bool:
     """Tell a whole number from the "thirty" of 130, which is all that is read if "hundred" has an unknown form."""
     if english.value < (100 if knows_number_words(indic.language.code) else 11):
         return True

@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Literal
 
 from jodi.languages import ENGLISH
-from jodi.text.quantities.tokens import Sense, Tokens, plain_digits
+from jodi.text.quantities.tokens import QuantityTokens, Sense, plain_digits
 
 _ONE_VALUE = re.compile(r"(?:[0-9]++|[0-9]{1,3}(?:,[0-9]{2,3}+(?=,))*+,[0-9]{3})(?:\.[0-9]++)?")
 _SEPARATOR = re.compile("[.,]")
@@ -35,7 +35,7 @@ class Number:
     parts: tuple[Decimal, ...] = ()  # what it is if it is really several numbers that stand together
 
 
-def read_numbers(tokens: Tokens) -> list[Number]:
+def read_numbers(tokens: QuantityTokens) -> list[Number]:
     numbers: list[Number] = []
     unread = 0
     for index, sense in tokens.senses.items():
@@ -53,14 +53,14 @@ def read_numbers(tokens: Tokens) -> list[Number]:
     return numbers
 
 
-def _stands_alone(tokens: Tokens, index: int, sense: Sense) -> bool:
+def _stands_alone(tokens: QuantityTokens, index: int, sense: Sense) -> bool:
     """A month or a unit, or a scale before digits, as in Manipuri. None opens a longer number."""
     if sense.role == "scale":
         return tokens.sense(index + 1).role == "digits"
     return sense.role == "loose" and sense.term is not None
 
 
-def _from_digits(tokens: Tokens, index: int) -> list[Number]:
+def _from_digits(tokens: QuantityTokens, index: int) -> list[Number]:
     numeral = plain_digits(tokens.typed[index])
     digits = numeral.replace(",", "")
     form: Form = "label" if _is_label(tokens, index, numeral) else "digits"
@@ -80,7 +80,7 @@ def _from_digits(tokens: Tokens, index: int) -> list[Number]:
     return [number]
 
 
-def _is_label(tokens: Tokens, index: int, numeral: str) -> bool:
+def _is_label(tokens: QuantityTokens, index: int, numeral: str) -> bool:
     before, after = tokens.at(index - 1), tokens.at(index + 1)
     if index == 0:  # a list marker
         return (after in (".", ")") and len(numeral) <= 3) or (numeral.count(".") > 1 and len(numeral) < 8)
@@ -92,7 +92,7 @@ def _is_label(tokens: Tokens, index: int, numeral: str) -> bool:
     return tokens.at(name)[-1:].isalpha() and name not in tokens.senses
 
 
-def _has_leading_point(tokens: Tokens, index: int) -> bool:
+def _has_leading_point(tokens: QuantityTokens, index: int) -> bool:
     if tokens.typed[index][0] == " " or not tokens.at(index - 1).endswith("."):
         return False
     if tokens.typed[index - 1] == ".":
@@ -100,7 +100,7 @@ def _has_leading_point(tokens: Tokens, index: int) -> bool:
     return index - 2 not in tokens.senses  # but not Rs .500, or 2 .5
 
 
-def _phrase(tokens: Tokens, start: int, first: Decimal) -> Number:
+def _phrase(tokens: QuantityTokens, start: int, first: Decimal) -> Number:
     """Read one number, such as "25", "two hundred and five" or "2 लाख 50 हज़ार"."""
     role = tokens.senses[start].role
     form: Form = "digits" if role in ("digits", "fraction") else "words" if role == "count" else "loose"
@@ -141,14 +141,14 @@ def _phrase(tokens: Tokens, start: int, first: Decimal) -> Number:
     return Number(value, start, end, form, scale=scale, parts=parts)
 
 
-def _may_be_a_verb(tokens: Tokens, index: int) -> bool:
+def _may_be_a_verb(tokens: QuantityTokens, index: int) -> bool:
     """At the end of a clause, Hindi's दो is "give"."""
     is_listed = tokens.typed[index].lstrip() in tokens.language.numbers.also_verbs
     return is_listed and not tokens.at(index + 1).lstrip()[:1].isalnum()
 
 
 def _next_in_phrase(
-    tokens: Tokens, index: int, count: Decimal | None, *, after_scale: bool
+    tokens: QuantityTokens, index: int, count: Decimal | None, *, after_scale: bool
 ) -> tuple[int, Sense] | None:
     """The token that may carry a number on, past a hyphen or the small words of English numbers."""
     if index not in tokens.senses:
@@ -168,7 +168,7 @@ def _next_in_phrase(
     return None if is_term or sense.role in (None, "label") else (index, sense)
 
 
-def _is_units_after_tens(tokens: Tokens, last: int, count: Decimal | None, sense: Sense) -> bool:
+def _is_units_after_tens(tokens: QuantityTokens, last: int, count: Decimal | None, sense: Sense) -> bool:
     """twenty-five, twenty-first"""
     if tokens.language is not ENGLISH and tokens.language.numbers.complete:
         return False  # it has one word for each, and तीस एक is "about thirty"

@@ -5,7 +5,7 @@ from decimal import Decimal
 from itertools import pairwise
 
 from jodi.text.quantities.reading import Number
-from jodi.text.quantities.tokens import Tokens
+from jodi.text.quantities.tokens import QuantityTokens
 from jodi.text.quantities.units import half_of_day
 
 # "m" may be metres and "k" kelvin, so these only add a reading.
@@ -15,7 +15,7 @@ _LONGEST_RUN = 5
 _LARGEST_AMOUNT = 10**20
 
 
-def other_values(tokens: Tokens, numbers: list[Number]) -> dict[Number, set[Decimal]]:
+def other_values(tokens: QuantityTokens, numbers: list[Number]) -> dict[Number, set[Decimal]]:
     values = {number: set(_alone(tokens, number)) for number in numbers}
     amounts = [number for number in numbers if number.value < _LARGEST_AMOUNT]
     for low, high in pairwise(amounts):
@@ -41,7 +41,7 @@ def other_values(tokens: Tokens, numbers: list[Number]) -> dict[Number, set[Deci
     return values
 
 
-def _alone(tokens: Tokens, number: Number) -> Iterator[Decimal]:
+def _alone(tokens: QuantityTokens, number: Number) -> Iterator[Decimal]:
     value, after = number.value, tokens.at(number.end)
     if value >= _LARGEST_AMOUNT:
         return
@@ -68,7 +68,7 @@ def _alone(tokens: Tokens, number: Number) -> Iterator[Decimal]:
         yield from (value / 100, value / 100 - 12)  # 1830 hrs
 
 
-def _together(tokens: Tokens, run: list[Number]) -> Iterator[Decimal]:
+def _together(tokens: QuantityTokens, run: list[Number]) -> Iterator[Decimal]:
     """What a run of numbers is if it is one number: `25, 500`, `2. 5`, `98765 43210`, nineteen ninety."""
     *leading, last = run
     if any(number.scale > 1 for number in leading):

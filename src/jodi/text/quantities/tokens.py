@@ -60,7 +60,7 @@ class Sense(NamedTuple):
 _NO_SENSE = Sense()
 
 
-class Tokens:
+class QuantityTokens:
     """The tokens of a single-spaced text, and the senses of those that have one, by index."""
 
     def __init__(self, text: str, language: Language) -> None:

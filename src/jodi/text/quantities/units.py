@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from jodi.text.quantities.reading import Number
-from jodi.text.quantities.tokens import Tokens
+from jodi.text.quantities.tokens import QuantityTokens
 
 CURRENCIES = frozenset({"dollar", "rupee", "euro", "pound"})
 _DAY = 86_400
@@ -34,7 +34,7 @@ class Unit(NamedTuple):
     typed: str
 
 
-def unit_of(tokens: Tokens, number: Number) -> Unit | None:
+def unit_of(tokens: QuantityTokens, number: Number) -> Unit | None:
     before = number.start - 1 - (tokens.at(number.start - 1) == ".")
     unit = _unit_at(tokens, before)
     if unit and unit.name in CURRENCIES and tokens.sense(before - 1).role is None:
@@ -47,7 +47,7 @@ def unit_of(tokens: Tokens, number: Number) -> Unit | None:
     return unit if unit and unit.name in CURRENCIES and len(unit.typed) > 3 and is_adjective else None
 
 
-def _unit_at(tokens: Tokens, index: int) -> Unit | None:
+def _unit_at(tokens: QuantityTokens, index: int) -> Unit | None:
     sense = tokens.senses.get(index)
     if sense and sense.term and sense.term.group == "unit" and sense.certain:
         return Unit(sense.term.member, tokens.typed[index].lstrip())
@@ -63,7 +63,7 @@ def is_conversion(first: tuple[Decimal, Unit], second: tuple[Decimal, Unit]) -> 
     return False
 
 
-def half_of_day(tokens: Tokens, number: Number) -> Unit | None:
+def half_of_day(tokens: QuantityTokens, number: Number) -> Unit | None:
     """ "am" or "pm", from those letters after the number or from a word such as "evening" just before it."""
     if tokens.at(number.end).lstrip().lower() in ("a", "p", "am", "pm"):
         letters = _AM_OR_PM.match(tokens.text(number.end, number.end + 4))
@@ -75,18 +75,18 @@ def half_of_day(tokens: Tokens, number: Number) -> Unit | None:
     return None
 
 
-def operator_before(tokens: Tokens, number: Number) -> str | None:
+def operator_before(tokens: QuantityTokens, number: Number) -> str | None:
     before = tokens.at(number.start - 1)
     if before in (" -", " −") and tokens.sense(number.start - 2).role == "digits":
         return "-"
     return _OPERATORS.get(before[-1:])
 
 
-def has_dash(tokens: Tokens, number: Number) -> bool:
+def has_dash(tokens: QuantityTokens, number: Number) -> bool:
     return any(dash in tokens.text(number.start - 2, number.start) for dash in _DASHES)
 
 
-def is_negative(tokens: Tokens, number: Number) -> bool:
+def is_negative(tokens: QuantityTokens, number: Number) -> bool:
     """A minus sign, as opposed to the hyphen of a range or a name, or a dash that opens a line."""
     sign, before = tokens.at(number.start - 1), tokens.at(number.start - 2)
     if not sign.endswith(_DASHES) or tokens.at(number.start)[0] == " ":
