@@ -16,7 +16,7 @@ from jodi.scoring.fitting.training import Lesson
 from jodi.scoring.model.cascade import EXIT_RAMP
 from jodi.scoring.model.evidence import LinkTable
 from jodi.scoring.model.fitted import FittedScorer
-from jodi.scoring.model.head import Head, in_corpora
+from jodi.scoring.model.head import Head
 
 # The shares that an early exit may get wrong: of the false pairs that the last stage rejects, and of the true it keeps.
 _FALSE_LET_OUT = 0.01
@@ -44,7 +44,7 @@ class HeldOut(NamedTuple):
             )
             kinds += [example.kind for example in outcome.examples]
             codes += [language] * len(outcome.examples)
-            log_odds.append(in_corpora(outcome.true, outcome.faults)[0].T.cpu().numpy())
+            log_odds.append(outcome.true.T.cpu().numpy())
         return cls(np.array(kinds), np.array(codes), np.concatenate(log_odds))
 
     def offsets(self, languages: Collection[str], keep_rate: float) -> list[float]:

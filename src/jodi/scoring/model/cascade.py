@@ -14,7 +14,7 @@ from jodi.runtime.batching import batches_by_length
 from jodi.runtime.hardware import to_device
 from jodi.scoring.model.evidence import Evidence, LinkTable, Padding, TokenFacts
 from jodi.scoring.model.fitted import THRESHOLD, FittedScorer
-from jodi.scoring.model.head import Finding, Head, in_corpora
+from jodi.scoring.model.head import Finding, Head
 from jodi.scoring.model.inputs import Inputs, make_inputs
 from jodi.scoring.opinions import FAULTS, Candidate, Opinions, Suspect
 
@@ -80,8 +80,8 @@ class Cascade:
             ]
             finding = stage(stage.read(encoding.states(layer)), paddings, evidence, hidden)
             numbers_agree = to_device(torch.from_numpy(inputs.numbers_agree[rows]), device)
-            true, faults = in_corpora(finding.true, finding.faults, numbers_agree)
-            verdicts = true.cpu().numpy() + offsets[:, number]
+            finding = finding.without_fault("number", numbers_agree)
+            verdicts = finding.true.cpu().numpy() + offsets[:, number]
             say = (
                 np.ones(len(rows))
                 if layer == self._layers[-1]
@@ -89,7 +89,7 @@ class Cascade:
             )
             log_odds[rows] += undecided * say * verdicts
             leaving, staying = np.flatnonzero(say == 1), np.flatnonzero(say < 1)
-            yield rows[leaving], leaving, finding._replace(faults=faults)
+            yield rows[leaving], leaving, finding
             if not len(staying):
                 return
             rows, offsets, undecided = rows[staying], offsets[staying], (undecided * (1 - say))[staying]

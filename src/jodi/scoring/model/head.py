@@ -20,9 +20,6 @@ _RANK = 48
 _UNITS = 96
 _MATCH_FEATURES = 6
 _NO_DOUBT = -30.0
-# Most false pairs of training have one wrong word, as those are the hardest to learn. In a corpus, missing parts are
-# far commoner, and an odd word is more often a free translation. These are the logarithms of that ratio.
-_FAULT_PRIORS = {"english_surplus": 0.0, "indic_surplus": 0.0, "word": -0.0, "name": -0.0}
 
 
 class Reading(NamedTuple):
@@ -40,13 +37,11 @@ class Finding(NamedTuple):
     doubts: tuple[Tensor, ...]  # that each token has no counterpart
     hidden: tuple[Tensor, ...]
 
-
-def in_corpora(true: Tensor, faults: Tensor, numbers_agree: Tensor | None = None) -> tuple[Tensor, Tensor]:
-    """A finding's log-odds, corrected for how common each fault is outside training, and for what the checks know."""
-    weighed = faults + faults.new_tensor([_FAULT_PRIORS.get(fault, 0.0) for fault in FAULTS])
-    if numbers_agree is not None:
-        weighed[..., FAULTS.index("number")].masked_fill_(numbers_agree, -torch.inf)
-    return true + faults.logsumexp(-1) - weighed.logsumexp(-1), weighed
+    def without_fault(self, fault: str, pairs: Tensor) -> "Finding":
+        """Knowing that these pairs do not have the fault."""
+        faults = self.faults.clone()
+        faults[:, FAULTS.index(fault)].masked_fill_(pairs, -torch.inf)
+        return self._replace(true=self.true + self.faults.logsumexp(1) - faults.logsumexp(1), faults=faults)
 
 
 class Stage(nn.Module):
