@@ -27,7 +27,7 @@ def main() -> None:
     args = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     plan = Plan(
-        rounds=1, epochs=2, learning_rate=3e-3, held_out_share=0.07, keep_rate=0.96,
+        rounds=2, epochs=1, learning_rate=3e-3, held_out_share=0.07, keep_rate=0.98,
         opposites=opposites(args.data), lexicon_languages=LEXICON_LANGUAGES,
     )  # fmt: skip
     fitted = fit(blank_scorer(LABSE), *fitting_pairs(args.data), plan, args.output_dir)

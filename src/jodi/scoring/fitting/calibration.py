@@ -19,8 +19,10 @@ from jodi.scoring.model.fitted import FittedScorer
 from jodi.scoring.model.head import Head
 
 # The shares that an early exit may get wrong: of the false pairs that the last stage rejects, and of the true it keeps.
-_FALSE_LET_OUT = 0.01
+_FALSE_LET_OUT = 0.001
 _TRUE_THROWN_OUT = 0.002
+# No pair leaves between these log-odds, which are scores of 0.12 and 0.98: users set their thresholds there.
+_SURE_FALSE, _SURE_TRUE = -2.0, 4.0
 
 Offsets = Mapping[str, list[float]]
 
@@ -64,8 +66,8 @@ class HeldOut(NamedTuple):
             self.log_odds[rows] if rows.any() else self.log_odds
             for rows in (is_true & is_kept, ~is_true & ~is_kept)
         )
-        lows = np.minimum(np.quantile(kept, _TRUE_THROWN_OUT, axis=0), -2 * EXIT_RAMP)
-        highs = np.maximum(np.quantile(caught, 1 - _FALSE_LET_OUT, axis=0), 2 * EXIT_RAMP)
+        lows = np.minimum(np.quantile(kept, _TRUE_THROWN_OUT, axis=0), _SURE_FALSE)
+        highs = np.maximum(np.quantile(caught, 1 - _FALSE_LET_OUT, axis=0) + EXIT_RAMP, _SURE_TRUE)
         return [
             (round(float(low), 2), round(float(high), 2))
             for low, high in zip(lows[:-1], highs[:-1], strict=True)
