@@ -42,6 +42,8 @@ def indian_grouping(value: int) -> str:
         ("1.1 million trees", "ग्यारह लाख पेड़"),
         ("$2.5bn", "ढाई अरब डॉलर"),
         ("two and a half million", "25 लाख"),
+        ("four and half lakh", "साढ़े चार लाख"),
+        ("12 and half lakh", "साढ़े बारह लाख"),
         ("twenty-five days", "पच्चीस दिन"),
         ("two hundred and five seats", "205 सीटें"),
         ("250,000 homes", "2 लाख 50 हज़ार घर"),

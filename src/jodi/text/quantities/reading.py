@@ -153,8 +153,10 @@ def _next_in_phrase(
     """The token that may carry a number on, past a hyphen or the small words of English numbers."""
     if index not in tokens.senses:
         word = tokens.at(index)
-        if word == " and" and count is not None and tokens.text(index + 1, index + 3) == " a half":
-            return index + 2, Sense("fraction", _HALF)
+        # Indian English often drops the article: four and half lakh.
+        half = index + 1 + (tokens.at(index + 1) == " a")
+        if word == " and" and count is not None and tokens.at(half) == " half":
+            return half, Sense("fraction", _HALF)
         is_hyphen = word == "-" and count is not None and tokens.sense(index + 1).role != "digits"
         is_and = word == " and" and after_scale and count is None
         if not (is_hyphen or is_and or (word == " a" and count == _HALF)):
