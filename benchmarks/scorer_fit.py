@@ -16,8 +16,8 @@ from jodi.scoring.model.fitted import BUILT_IN
 
 # LaBSE knows these badly or not at all.
 LEXICON_LANGUAGES = ("asm", "brx", "doi", "kas", "kok", "mai", "mni", "san", "sat", "snd")
-# These fall short of what docs/languages.md asks of a supported language, so the scorer does not judge them.
-UNSUPPORTED = ()
+# These fall short of what docs/scorer.md asks of a supported language, so the scorer does not judge them.
+UNSUPPORTED = ("brx", "doi", "sat")
 
 
 def main() -> None:

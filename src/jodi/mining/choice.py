@@ -20,7 +20,7 @@ ANY_ENCODER = "*"
 THRESHOLD = 0.5
 PLAIN_THRESHOLDS = {"documents": 0.75, "lines": 0.80}
 # A margin past this says that the sentences have no rivals, not that they match.
-_HIGHEST_MARGIN = 1.3
+_HIGHEST_MARGIN = 1.5
 
 
 def features(candidates: Candidates, verified: Scores) -> Scores:

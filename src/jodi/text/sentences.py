@@ -21,7 +21,7 @@ _WORD_AFTER = regex.compile(r"""["'“‘(\[]*([\p{L}\p{N}][\p{L}\p{M}]*)""")
 _LIST_ITEM = regex.compile(r"\s*(?:[-*•]|\d+[.)])\s")
 _LAYOUT_LINES = 2000
 _FEWEST_SPLIT_LINES = 100
-_ALREADY_SPLIT = 0.97
+_ALREADY_SPLIT = 0.75
 
 
 class _Style(NamedTuple):
