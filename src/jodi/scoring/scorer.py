@@ -21,7 +21,7 @@ from jodi.scoring.screening import Pending, Screen, Screened, refusal, unreadabl
 from jodi.scoring.verdicts import Assessment, TextPair, Verdict
 
 logger = logging.getLogger(__name__)
-Row = TypeVar("Row", bound=Sequence[Any])
+T = TypeVar("T", bound=Sequence[Any])
 
 _SAMPLE_ROWS = 2000
 _CHUNK_CHARACTERS = 300_000
@@ -196,14 +196,14 @@ class Scorer:
         )
 
 
-def sample_of(pairs: Sequence[Row]) -> list[Row]:
+def sample_of(pairs: Sequence[T]) -> list[T]:
     """Enough to tell the languages by. At random, as a stride would miss one of two that alternate."""
     return random.Random(0).sample(pairs, min(len(pairs), _SAMPLE_ROWS))
 
 
-def chunks(pairs: Iterable[Row]) -> Iterator[list[Row]]:
+def chunks(pairs: Iterable[T]) -> Iterator[list[T]]:
     """Of a size whose tokens and their facts are easily held at once."""
-    chunk: list[Row] = []
+    chunk: list[T] = []
     size = 0
     for pair in pairs:
         chunk.append(pair)

@@ -12,11 +12,11 @@ from jodi.catch_rates import TRUE, catch_rates
 from jodi.scoring.fitting.encoded import EncodedBlock
 from jodi.scoring.fitting.examples import LABELLED
 from jodi.scoring.fitting.loss import run_head
-from jodi.scoring.fitting.training import Lesson
+from jodi.scoring.fitting.training import BlockFile
 from jodi.scoring.model.cascade import EXIT_RAMP
 from jodi.scoring.model.evidence import LinkTable
 from jodi.scoring.model.fitted import FittedScorer
-from jodi.scoring.model.head import Head
+from jodi.scoring.model.head import ScorerHead
 
 # The shares that an early exit may get wrong: of the false pairs that the last stage rejects, and of the true it keeps.
 _FALSE_LET_OUT = 0.001
@@ -36,11 +36,11 @@ class HeldOut(NamedTuple):
 
     @classmethod
     @torch.inference_mode()
-    def judged(cls, fitted: FittedScorer, lessons: Sequence[Lesson], table: LinkTable) -> Self:
+    def judged(cls, fitted: FittedScorer, files: Sequence[BlockFile], table: LinkTable) -> Self:
         """As in use, a language has a lexicon only if the scorer keeps one for it."""
-        head = Head.from_arrays(fitted.head).to(table.device)
+        head = ScorerHead.from_arrays(fitted.head).to(table.device)
         kinds, codes, log_odds = [], [], []
-        for path, language, lexicon, _ in lessons:
+        for path, language, lexicon, _ in files:
             outcome = run_head(
                 head, [EncodedBlock.load(path)], table, [lexicon if language in fitted.lexicons else ""]
             )

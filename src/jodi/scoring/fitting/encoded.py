@@ -16,20 +16,20 @@ from torch.nn.functional import normalize
 from jodi.catch_rates import TRUE
 from jodi.encoding.tokenizing import Tokens
 from jodi.encoding.tokens import TokenEncoder
-from jodi.scoring.fitting.examples import MISALIGNED, Example
+from jodi.scoring.fitting.examples import MISALIGNED, FitExample
 from jodi.scoring.model.alignment import align
 
 
 class EncodedBlock(NamedTuple):
     """`labels` run over each example's English and then Indic tokens: 1 where a token has no counterpart."""
 
-    examples: list[Example]
+    examples: list[FitExample]
     tokens: Tokens
     states: Tensor  # layer, token, dimension, in 8 bits: only their directions are used
     labels: Tensor
 
     @classmethod
-    def encode(cls, examples: list[Example], encoder: TokenEncoder, layers: Sequence[int]) -> Self:
+    def encode(cls, examples: list[FitExample], encoder: TokenEncoder, layers: Sequence[int]) -> Self:
         sentences = distinct_sentences(examples)
         tokens = encoder.tokenizer([text.split() for text in sentences])
         states = encoder.states(tokens, layers).float().cpu()
@@ -52,14 +52,14 @@ class EncodedBlock(NamedTuple):
     def load(cls, path: Path) -> Self:
         with safe_open(path, "pt") as file:
             examples = [
-                Example(tuple(pair), kind, origin and tuple(origin))
+                FitExample(tuple(pair), kind, origin and tuple(origin))
                 for pair, kind, origin in json.loads(file.metadata()["examples"])
             ]
             tokens = Tokens(*(file.get_tensor(name).numpy() for name in Tokens._fields))
             return cls(examples, tokens, file.get_tensor("states"), file.get_tensor("labels"))
 
 
-def distinct_sentences(examples: Sequence[Example]) -> list[str]:
+def distinct_sentences(examples: Sequence[FitExample]) -> list[str]:
     """In the order of a block's tokens. An edit leaves one side as it was, and that is encoded once."""
     return list(dict.fromkeys(text for example in examples for text in example.pair))
 
@@ -73,7 +73,7 @@ class _Sentence(NamedTuple):
         return torch.from_numpy(word_values.repeat(self.word_lengths)).float()
 
 
-def _labels(example: Example, encoded: dict[str, _Sentence]) -> list[Tensor]:
+def _labels(example: FitExample, encoded: dict[str, _Sentence]) -> list[Tensor]:
     """An edit's new words have no counterpart, and nor have the words that were aligned with those it took out."""
     sides = [encoded[text] for text in example.pair]
     if example.kind == TRUE or example.kind in MISALIGNED or example.origin is None:

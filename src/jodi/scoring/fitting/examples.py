@@ -26,7 +26,7 @@ _RESTYLE_RATE = 0.3
 _DONORS_TRIED = 4
 
 
-class Example(NamedTuple):
+class FitExample(NamedTuple):
     """A pair to learn from, English first, and the true pair that it was made of, if there is one."""
 
     pair: Sides
@@ -42,9 +42,9 @@ class Material(NamedTuple):
     related: Contrasts
 
 
-def make_examples(block: Block, material: Material, seed: int) -> list[Example]:
+def make_examples(block: Block, material: Material, seed: int) -> list[FitExample]:
     true = [(pair.english, pair.indic) for pair in block.pairs if pair.is_true]
-    examples = [Example(pair, TRUE, pair) for pair in true]
+    examples = [FitExample(pair, TRUE, pair) for pair in true]
     for index, pair in enumerate(true):
         rng = random.Random(f"{seed} {pair}")
         examples += _edited(pair, block, material, rng)
@@ -53,17 +53,17 @@ def make_examples(block: Block, material: Material, seed: int) -> list[Example]:
             examples += _merged(pair, others, block, material, rng) if rng.random() < _MERGE_RATE else ()
         if rng.random() < _RESTYLE_RATE:
             restyled = _restyled(pair, rng)
-            examples.append(Example(restyled, TRUE, restyled))
+            examples.append(FitExample(restyled, TRUE, restyled))
     for english, indic, *_ in (pair for pair in block.pairs if not pair.is_true):
         origin = next((pair for pair in true if pair[0] == english or pair[1] == indic), None)
-        examples.append(Example((english, indic), LABELLED, origin))
-    distinct: dict[Sides, Example] = {}
+        examples.append(FitExample((english, indic), LABELLED, origin))
+    distinct: dict[Sides, FitExample] = {}
     for example in examples:
         distinct.setdefault(example.pair, example)
     return list(distinct.values())
 
 
-def _edited(pair: Sides, block: Block, material: Material, rng: random.Random) -> Iterator[Example]:
+def _edited(pair: Sides, block: Block, material: Material, rng: random.Random) -> Iterator[FitExample]:
     for kind, rate in _EDITS:
         if rng.random() >= rate:
             continue
@@ -72,7 +72,7 @@ def _edited(pair: Sides, block: Block, material: Material, rng: random.Random) -
             if false := corrupt(
                 edit, pair, donor=donor, language=block.language, rng=rng, contrasts=contrasts
             ):
-                yield Example(false, kind, pair)
+                yield FitExample(false, kind, pair)
                 break
 
 
@@ -104,27 +104,27 @@ def _with_typos(text: str, rng: random.Random, rate: float = 0.1) -> str:
     return " ".join(mistyped(word) if rng.random() < rate else word for word in text.split())
 
 
-def _misaligned(pair: Sides, others: Sequence[Sides], rng: random.Random) -> Iterator[Example]:
+def _misaligned(pair: Sides, others: Sequence[Sides], rng: random.Random) -> Iterator[FitExample]:
     for (kind, rate), other in zip(MISALIGNED.items(), (others[0], rng.choice(others)), strict=True):
         if rng.random() < rate and _differ(pair, other):
-            yield Example(rng.choice(((pair[0], other[1]), (other[0], pair[1]))), kind, pair)
+            yield FitExample(rng.choice(((pair[0], other[1]), (other[0], pair[1]))), kind, pair)
 
 
 def _merged(
     pair: Sides, others: Sequence[Sides], block: Block, material: Material, rng: random.Random
-) -> Iterator[Example]:
+) -> Iterator[FitExample]:
     """A true paragraph, each of its sides against less of the other, and a fault that its length must not dilute."""
     following = others[: rng.choice((1, 1, 1, 1, 2, 4, 8, 14))]
     if not _differ(pair, following[-1]):
         return
     whole, shorter = _joined([pair, *following]), _joined([pair, *following[:-1]])
-    yield Example(whole, TRUE, whole)
-    yield Example(shorter, TRUE, shorter)
-    yield Example((whole[0], shorter[1]), "addition", shorter)
-    yield Example((shorter[0], whole[1]), "addition", shorter)
+    yield FitExample(whole, TRUE, whole)
+    yield FitExample(shorter, TRUE, shorter)
+    yield FitExample((whole[0], shorter[1]), "addition", shorter)
+    yield FitExample((shorter[0], whole[1]), "addition", shorter)
     if len(following) > 1 and (edits := list(_edited(pair, block, material, rng))):
         false = rng.choice(edits)
-        yield Example(_joined([false.pair, *following]), false.kind, whole)
+        yield FitExample(_joined([false.pair, *following]), false.kind, whole)
 
 
 def _joined(pairs: Sequence[Sides]) -> Sides:

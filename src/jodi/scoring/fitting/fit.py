@@ -21,10 +21,10 @@ from jodi.scoring.fitting.encoded import EncodedBlock
 from jodi.scoring.fitting.examples import make_examples
 from jodi.scoring.fitting.lexicons import learn_lexicons, lexicon_name
 from jodi.scoring.fitting.material import gather_material
-from jodi.scoring.fitting.training import Lesson, train_head
+from jodi.scoring.fitting.training import BlockFile, train_head
 from jodi.scoring.model.evidence import LinkTable
 from jodi.scoring.model.fitted import FittedScorer
-from jodi.scoring.model.head import Head
+from jodi.scoring.model.head import ScorerHead
 from jodi.scoring.model.lexicon import Lexicon
 from jodi.text.contrasts import CONTRASTS, Contrasts
 
@@ -76,16 +76,16 @@ def fit(
         fingerprint_code(), encoder.fingerprint, repr((pairs, spare, plan)), bool(start.head)
     )
     with _workspace(folder, identity) as workspace:
-        lessons: list[Lesson] = []
-        held_out: list[Lesson] = []
+        files: list[BlockFile] = []
+        held_out: list[BlockFile] = []
         for block, path in _encoded(blocks, [*pairs, *spare], encoder, start.layers, plan, workspace):
             share = _LEXICON_SHARES[block.language not in lexicon_languages]
-            lesson = Lesson(path, block.language.code, lexicon_name(block.language, block.fold), share)
-            (held_out if block.held_out else lessons).append(lesson)
+            file = BlockFile(path, block.language.code, lexicon_name(block.language, block.fold), share)
+            (held_out if block.held_out else files).append(file)
         fitted, table = _with_lexicons(start, languages, lexicon_languages, blocks, spare, encoder.device)
-        head = _starting_head(start, lessons, encoder, plan.seed)
+        head = _starting_head(start, files, encoder, plan.seed)
         train_head(
-            head, lessons, table, workspace / "checkpoint.pt", plan.epochs, plan.learning_rate, plan.seed
+            head, files, table, workspace / "checkpoint.pt", plan.epochs, plan.learning_rate, plan.seed
         )
         fitted = _calibrated(replace(fitted, head=head.to_arrays()), held_out, table, plan.keep_rate)
         if start.head:
@@ -150,24 +150,26 @@ def _with_lexicons(
     return fitted, LinkTable(by_name, device)
 
 
-def _starting_head(start: FittedScorer, lessons: Sequence[Lesson], encoder: TokenEncoder, seed: int) -> Head:
+def _starting_head(
+    start: FittedScorer, files: Sequence[BlockFile], encoder: TokenEncoder, seed: int
+) -> ScorerHead:
     if start.head:
-        return Head.from_arrays(start.head).to(encoder.device)
+        return ScorerHead.from_arrays(start.head).to(encoder.device)
     with torch.random.fork_rng(devices=()):
         torch.default_generator.manual_seed(seed)
-        head = Head(encoder.width, len(start.layers))
-    sample = lessons[:: len(lessons) // _STANDARDISING_BLOCKS + 1]
-    layers = torch.cat([EncodedBlock.load(lesson.path).states[:, ::4] for lesson in sample], 1)
+        head = ScorerHead(encoder.width, len(start.layers))
+    sample = files[:: len(files) // _STANDARDISING_BLOCKS + 1]
+    layers = torch.cat([EncodedBlock.load(file.path).states[:, ::4] for file in sample], 1)
     for stage, states in zip(head.stages, layers, strict=True):
         stage.standardise_to(states)
     return head.to(encoder.device)
 
 
 def _calibrated(
-    fitted: FittedScorer, lessons: Sequence[Lesson], table: LinkTable, keep_rate: float
+    fitted: FittedScorer, files: Sequence[BlockFile], table: LinkTable, keep_rate: float
 ) -> FittedScorer:
     """The fitted languages that have a lexicon share one set of offsets, and those that have none the usual one."""
-    held_out = HeldOut.judged(fitted, lessons, table)
+    held_out = HeldOut.judged(fitted, files, table)
     codes = set(held_out.languages.tolist())
     offsets = dict(fitted.offsets)
     if with_lexicon := codes & fitted.lexicons.keys():
@@ -184,11 +186,11 @@ def _calibrated(
 
 
 def _better_of(
-    start: FittedScorer, fitted: FittedScorer, lessons: Sequence[Lesson], table: LinkTable, keep_rate: float
+    start: FittedScorer, fitted: FittedScorer, files: Sequence[BlockFile], table: LinkTable, keep_rate: float
 ) -> FittedScorer:
     """The adapted head must beat the one that it began as, on the same held-out pairs and lexicon."""
-    before = HeldOut.judged(start, lessons, table).shifted(start.offsets).measured()
-    unadapted = _calibrated(replace(fitted, head=start.head), lessons, table, keep_rate)
+    before = HeldOut.judged(start, files, table).shifted(start.offsets).measured()
+    unadapted = _calibrated(replace(fitted, head=start.head), files, table, keep_rate)
     is_better = fitted.measured["auc"] > unadapted.measured["auc"]
     chosen = fitted if is_better else unadapted
     return replace(chosen, measured=chosen.measured | {"before": before, "adapted": is_better})

@@ -11,9 +11,9 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy,
 from jodi.catch_rates import TRUE
 from jodi.encoding.tokenizing import Tokens
 from jodi.scoring.fitting.encoded import EncodedBlock, distinct_sentences
-from jodi.scoring.fitting.examples import LABELLED, MISALIGNED, Example
+from jodi.scoring.fitting.examples import LABELLED, MISALIGNED, FitExample
 from jodi.scoring.model.evidence import Evidence, LinkTable, Padding, TokenFacts
-from jodi.scoring.model.head import Finding, Head
+from jodi.scoring.model.head import Finding, ScorerHead
 from jodi.scoring.model.spellings import spellings_of
 from jodi.scoring.opinions import FAULTS
 
@@ -28,14 +28,14 @@ _IGNORED = -100
 class Outcome(NamedTuple):
     """`true` and `faults` are log-odds, as stage by example."""
 
-    examples: list[Example]
+    examples: list[FitExample]
     true: Tensor
     faults: Tensor
     doubt_loss: Tensor
 
 
 def run_head(
-    head: Head, blocks: Sequence[EncodedBlock], table: LinkTable, lexicons: Sequence[str]
+    head: ScorerHead, blocks: Sequence[EncodedBlock], table: LinkTable, lexicons: Sequence[str]
 ) -> Outcome:
     """`lexicons` names each block's lexicon in the table."""
     device = head.device
@@ -101,7 +101,7 @@ def loss_of(outcome: Outcome) -> Tensor:
     return verdict + _RANKING_WEIGHT * ranking + _DOUBT_WEIGHT * outcome.doubt_loss + _FAULT_WEIGHT * fault
 
 
-def _fault_of(example: Example) -> int:
+def _fault_of(example: FitExample) -> int:
     if example.kind in (TRUE, LABELLED) or example.origin is None:
         return _IGNORED
     if example.kind in ("omission", "addition"):

@@ -14,7 +14,7 @@ from jodi.runtime.hardware import choose_precision
 from jodi.scoring.fitting.encoded import EncodedBlock
 from jodi.scoring.fitting.loss import loss_of, run_head
 from jodi.scoring.model.evidence import LinkTable
-from jodi.scoring.model.head import Head
+from jodi.scoring.model.head import ScorerHead
 
 _BLOCKS_IN_STEP = 2
 _WARM_UP_STEPS = 20
@@ -22,7 +22,7 @@ _WEIGHT_DECAY = 0.05
 _CHECKPOINT_STEPS = 100
 
 
-class Lesson(NamedTuple):
+class BlockFile(NamedTuple):
     """An encoded block's file, its language's code, its lexicon's name, and how often the head may see that."""
 
     path: Path
@@ -32,8 +32,8 @@ class Lesson(NamedTuple):
 
 
 def train_head(
-    head: Head,
-    lessons: Sequence[Lesson],
+    head: ScorerHead,
+    files: Sequence[BlockFile],
     table: LinkTable,
     checkpoint: Path,
     epochs: int,
@@ -41,8 +41,8 @@ def train_head(
     seed: int,
 ) -> None:
     rng, device = random.Random(seed), head.device
-    order = [lesson for _ in range(epochs) for lesson in rng.sample(lessons, len(lessons))]
-    lexicons = [lesson.lexicon if rng.random() < lesson.lexicon_share else "" for lesson in order]
+    order = [file for _ in range(epochs) for file in rng.sample(files, len(files))]
+    lexicons = [file.lexicon if rng.random() < file.lexicon_share else "" for file in order]
     steps = -(-len(order) // _BLOCKS_IN_STEP)
     optimizer = torch.optim.AdamW(
         head.parameters(), betas=(0.9, 0.98), weight_decay=_WEIGHT_DECAY, fused=True
@@ -60,9 +60,7 @@ def train_head(
         part = slice(step * _BLOCKS_IN_STEP, (step + 1) * _BLOCKS_IN_STEP)
         with torch.autocast(device.type, torch.bfloat16) if has_bf16 else nullcontext():
             loss = loss_of(
-                run_head(
-                    head, [EncodedBlock.load(lesson.path) for lesson in order[part]], table, lexicons[part]
-                )
+                run_head(head, [EncodedBlock.load(file.path) for file in order[part]], table, lexicons[part])
             )
         loss.backward()
         torch.nn.utils.clip_grad_norm_(head.parameters(), 1.0)

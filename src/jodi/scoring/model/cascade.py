@@ -14,7 +14,7 @@ from jodi.runtime.batching import batches_by_length
 from jodi.runtime.hardware import to_device
 from jodi.scoring.model.evidence import Evidence, LinkTable, Padding, TokenFacts
 from jodi.scoring.model.fitted import THRESHOLD, FittedScorer
-from jodi.scoring.model.head import Finding, Head
+from jodi.scoring.model.head import Finding, ScorerHead
 from jodi.scoring.model.inputs import Inputs, make_inputs
 from jodi.scoring.opinions import FAULTS, Candidate, Opinions, Suspect
 
@@ -105,8 +105,8 @@ class Cascade:
         return TokenEncoder(self._fitted.encoder, self._layers[-1])
 
     @cached_property
-    def _head(self) -> Head:
-        return Head.from_arrays(self._fitted.head).to(self._encoder.device).eval()
+    def _head(self) -> ScorerHead:
+        return ScorerHead.from_arrays(self._fitted.head).to(self._encoder.device).eval()
 
     @cached_property
     def _table(self) -> LinkTable:

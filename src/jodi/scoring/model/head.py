@@ -161,7 +161,7 @@ def _made_unit(rows: Tensor) -> Tensor:
     return rows.mul_(1 / torch.linalg.vector_norm(rows, dim=1, keepdim=True).clamp(min=1e-9))
 
 
-class Head(nn.ModuleList):
+class ScorerHead(nn.ModuleList):
     def __init__(self, width: int, stages: int) -> None:
         super().__init__(Stage(width, is_first=not number) for number in range(stages))
 
