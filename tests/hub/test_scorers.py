@@ -7,7 +7,7 @@ from huggingface_hub import ModelCard
 import jodi
 from jodi.languages import HINDI
 from jodi.scoring.model.fitted import FittedScorer, fitted_folder
-from jodi.scoring.model.head import Head
+from jodi.scoring.model.head import ScorerHead
 from jodi.scoring.model.lexicon import Lexicon, stem_pair
 from loopback_hub import TOKEN
 from support import sample_pairs
@@ -69,7 +69,7 @@ def test_a_local_encoder_is_never_named(hub, scorer, tmp_path):
 
 def test_a_published_scorer_judges_as_its_folder_does(hub, scorer, tiny_model, tmp_path):
     hub.add_model("asha/encoder", tiny_model)
-    replace(scorer, encoder=str(tiny_model), head=Head(32, 1).to_arrays()).save(tmp_path / "mine")
+    replace(scorer, encoder=str(tiny_model), head=ScorerHead(32, 1).to_arrays()).save(tmp_path / "mine")
     jodi.publish(tmp_path / "mine", REPO, encoder="asha/encoder")
     local, published = (jodi.score_corpus(PAIRS, model=name).data for name in (tmp_path / "mine", REPO))
     assert published == local and len({row[2] for row in local}) > 1
