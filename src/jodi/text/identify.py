@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
+from operator import itemgetter
 
 from jodi.languages import Language, language_named
 from jodi.text.scripts import ANOTHER_SCRIPT, dominant_script, is_mostly_latin, native_script
@@ -57,7 +58,12 @@ def _least_costly(text: str, script: str, handicaps: Sequence[float]) -> str:
     if len(model.names) == 1:
         return model.names[0]
     # A word that is repeated is no more evidence. The order is kept, so that the sums are the same in every run.
-    costs = filter(None, map(model.costs.__getitem__, dict.fromkeys(text.split())))
+    costs = list(filter(None, map(model.costs.__getitem__, dict.fromkeys(text.split()))))
+    # Most texts have less against the favourite than any other language starts with, which settles it.
+    least, next_least = sorted(handicaps)[:2]
+    favourite = handicaps.index(least)
+    if least + sum(map(itemgetter(favourite), costs)) < next_least:
+        return model.names[favourite]
     totals = list(map(sum, zip(handicaps, *costs, strict=True)))
     return model.names[totals.index(min(totals))]
 
