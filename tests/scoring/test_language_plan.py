@@ -7,6 +7,7 @@ from jodi.languages import find_language
 from jodi.scoring.language_plan import LanguagePlan
 from jodi.scoring.screening import Screen
 from jodi.scoring.verdicts import TextPair
+from support import sample_pairs
 
 ENGLISH = "The children are playing in the garden."
 HINDI = TextPair(ENGLISH, "बच्चे बगीचे में खेल रहे हैं।")
@@ -163,3 +164,8 @@ def test_a_stray_row_that_the_model_cannot_judge_stops_nothing():
     assert screen([sinhala]).rows[0][:3] == (0, False, "language: Sinhala")
     with pytest.raises(JodiError, match="cannot judge Sinhala"):
         screen([sinhala._replace(language="sin")])
+
+
+def test_a_lone_short_row_of_hindi_is_not_taken_for_a_rare_language():
+    alone = [LanguagePlan.from_sample([TextPair(*pair)]).languages for pair in sample_pairs()]
+    assert {language.code for languages in alone for language in languages} == {"hin"}

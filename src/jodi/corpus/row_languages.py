@@ -1,5 +1,6 @@
 """The Indic language of each pair in a corpus."""
 
+import random
 from collections import Counter, defaultdict
 
 import numpy as np
@@ -10,7 +11,7 @@ from jodi.languages import Language, find_language, language_named
 from jodi.text.identify import count_languages, identify
 from jodi.text.scripts import dominant_script
 
-_SAMPLE = 500
+_SAMPLE = 1000
 # With this share of the rows that declare no language, one is taken to be that of them all.
 _MAIN_SHARE = 0.9
 # Under this share of them, a language is more likely strays or slips of the detector.
@@ -21,7 +22,8 @@ class CorpusLanguages:
     """`given` is the user's --language. `found` has the corpus's languages, those that rows declare first."""
 
     def __init__(self, corpus: KeyedRows[Pair], given: str | None = None) -> None:
-        rows = range(0, len(corpus.keys), max(1, len(corpus.keys) // _SAMPLE))
+        # At random, as a stride would miss one of two languages that alternate.
+        rows = sorted(random.Random(0).sample(range(len(corpus.keys)), min(len(corpus.keys), _SAMPLE)))
         self.sample = [pair for row in rows if (pair := corpus[row]).label != 0]
         named = [find_language(name.strip()) for name in given.split(",")] if given else []
         firsts = np.sort(np.unique(corpus.keys["language"], return_index=True)[1])

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import random
 import sqlite3
 import uuid
 import weakref
@@ -74,7 +75,7 @@ class Store(Generic[RowType]):
 
     def sample(self, count: int = 500) -> list[RowType]:
         """Rows from all over the corpus."""
-        return [self[row] for row in range(0, len(self), max(1, len(self) // count))]
+        return [self[row] for row in sorted(random.Random(0).sample(range(len(self)), min(len(self), count)))]
 
 
 class PairStore(Store[Pair]):

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 
 from jodi.corpus.pairs import Pair
-from jodi.scoring.scorer import Scorer, chunks
+from jodi.scoring.scorer import Scorer, chunks, sample_of
 from jodi.scoring.verdicts import TextPair
 from jodi.tasks.evaluation import Evaluation, System, SystemRole
 
 # What a user calls it, and what the report does.
 BUILT_IN, BUILT_IN_TITLE = "built-in", "Built-in scorer"
-_SAMPLE_PAIRS = 2000
 
 
 def scorer_system(evaluation: Evaluation[Pair], model: str, role: SystemRole, name: str) -> System:
@@ -22,7 +21,7 @@ def scorer_system(evaluation: Evaluation[Pair], model: str, role: SystemRole, na
 
     scorer = Scorer(None if model == BUILT_IN else model, language=evaluation.test.options.language)
     true = [pair for pair in evaluation.examples if pair.label]
-    scorer.prepare(list(map(_texts, true[:: len(true) // _SAMPLE_PAIRS + 1])))
+    scorer.prepare(list(map(_texts, sample_of(true))))
     # This loads the model, which is no part of its speed.
     scores(true[:20])
     return evaluation.system(name, scores, role, threshold=scorer.threshold)

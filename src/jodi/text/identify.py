@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
+from math import log
 from operator import itemgetter
 
 from jodi.languages import Language, language_named
@@ -36,7 +37,10 @@ def count_languages(texts: Sequence[str], script: str) -> Counter[str]:
     if script == ANOTHER_SCRIPT:
         return Counter({script: len(texts)})
     # The more texts there are, the less it matters which language is usual for their script.
-    handicaps = [min(lead, _SMALL_LEAD + lead / len(texts)) for lead in _handicaps(script, ())]
+    handicaps = [
+        max(min(lead, _SMALL_LEAD + lead / len(texts)), rarity / len(texts))
+        for lead, rarity in zip(_handicaps(script, ()), _rarities(script), strict=True)
+    ]
     ((commonest, _),) = Counter(_least_costly(text, script, handicaps) for text in texts).most_common(1)
     return Counter(identify(text, script, (commonest,)) for text in texts)
 
@@ -66,6 +70,13 @@ def _least_costly(text: str, script: str, handicaps: Sequence[float]) -> str:
         return model.names[favourite]
     totals = list(map(sum, zip(handicaps, *costs, strict=True)))
     return model.names[totals.index(min(totals))]
+
+
+@cache
+def _rarities(script: str) -> list[float]:
+    """The log-odds against each language by its speakers. A lone short row is far likelier Hindi than Dogri."""
+    usual, *_ = languages = list(map(language_named, script_model(script).names))
+    return [log(usual.speakers / max(each.speakers, 1)) if usual and each else 0 for each in languages]
 
 
 @cache

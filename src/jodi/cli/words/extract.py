@@ -12,9 +12,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("-o", "--output", metavar="FILE", help=f"the lexicon, {NEW_TABLE_HELP}")
     parser.add_argument("--language", metavar="NAME", help="the Indic language (default: detected)")
-    parser.add_argument(
-        "--encoder", metavar="ID|DIR", help="a multilingual encoder (default: multilingual MiniLM)"
-    )
+    parser.add_argument("--encoder", metavar="ID|DIR", help="a multilingual encoder (default: LaBSE)")
     parser.add_argument(
         "--min-score", type=float, metavar="SCORE", help="the lowest score to list (default: 0.1)"
     )
