@@ -2,8 +2,9 @@
 
 import argparse
 import logging
-import os
 from typing import TYPE_CHECKING
+
+from jodi.runtime.environment import is_first_process
 
 if TYPE_CHECKING:
     from jodi.filtering.summary import Summary
@@ -75,5 +76,5 @@ def show(summary: "Summary") -> None:
 
     if summary.corpus_rows is None:
         logger.info("%s", summary)
-    elif os.environ.get("RANK", "0") == "0":
+    elif is_first_process():
         print(describe_preview(summary))

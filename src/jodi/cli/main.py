@@ -11,6 +11,7 @@ from importlib import import_module
 from typing import Any
 
 from jodi.errors import JodiError, full_disk_message, suggestion
+from jodi.runtime.environment import is_first_process
 from jodi.runtime.memory import keep_freed_memory
 
 COMMANDS = {
@@ -107,4 +108,4 @@ def _show_messages() -> None:
         os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     logger = logging.getLogger("jodi")
     logger.handlers = [logging.StreamHandler(sys.stderr)]
-    logger.setLevel(logging.INFO if os.environ.get("RANK", "0") == "0" else logging.ERROR)
+    logger.setLevel(logging.INFO if is_first_process() else logging.ERROR)

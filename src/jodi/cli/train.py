@@ -1,9 +1,9 @@
 """`jodi train`: a flag for each recipe key."""
 
 import argparse
-import os
 from typing import Any, Literal, get_args, get_origin
 
+from jodi.runtime.environment import is_first_process
 from jodi.tasks.registry import task_names
 from jodi.training.recipe import all_keys, explain_key, load_recipe, recipe_names
 
@@ -46,5 +46,5 @@ def run(args: argparse.Namespace) -> None:
     from jodi.training.train import train
 
     folder = train(**vars(args))
-    if os.environ.get("RANK", "0") == "0":
+    if is_first_process():
         print(folder)

@@ -10,7 +10,7 @@ from torch.nn.functional import normalize
 
 from jodi.encoding.tokenizing import Counts, Tokens, word_tokenizer
 from jodi.files import fingerprint
-from jodi.runtime.batching import batches_by_length
+from jodi.runtime.batching import batches_by_length, spans
 from jodi.runtime.encoder import Encoder, load_encoder
 from jodi.runtime.hardware import to_device
 from jodi.runtime.model_files import model_fingerprint
@@ -84,15 +84,10 @@ class Encoding:
         self._batch = self._encoder.advance(self._batch, layer)
         sizes, order = self._batch.lengths, np.argsort(self._windows)
         places = spans((sizes.cumsum() - sizes + 1)[order], sizes[order] - 2)
-        return self._batch.states.index_select(0, to_device(torch.from_numpy(places), self._encoder.device))
+        return self._batch.states.index_select(0, to_device(places, self._encoder.device))
 
     def keep(self, is_kept: NDArray[np.bool_]) -> None:
         """Go on with these sentences only."""
         rows = np.flatnonzero(is_kept[self._sentences])
         self._batch, self._windows = self._batch.select(rows), self._windows[rows]
         self._sentences, self.lengths = (is_kept.cumsum() - 1)[self._sentences[rows]], self.lengths[is_kept]
-
-
-def spans(starts: NDArray[np.integer], lengths: NDArray[np.integer]) -> Places:
-    """The ranges with these starts and lengths, end to end."""
-    return np.arange(lengths.sum()) + (starts - (lengths.cumsum() - lengths)).repeat(lengths)

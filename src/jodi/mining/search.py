@@ -84,11 +84,11 @@ def _search(queries: Embeddings, base: Embeddings, count: int, index: _Index | N
             places = torch.zeros((len(vectors), count), dtype=torch.int64, device=device)
             everything = [(np.arange(len(vectors)), np.arange(len(base)))]
             for visitors, members in index.visits(vectors, count) if index else everything:
-                rows = to_device(torch.from_numpy(visitors), device)
+                rows = to_device(visitors, device)
                 asking = vectors.index_select(0, rows) if index else vectors
                 for part in _blocks(len(members), _BASE_BLOCK):
                     new_cosines, columns = _most_similar(asking, _vectors(base, members[part]), count)
-                    new_places = to_device(torch.from_numpy(members[part]), device)[columns]
+                    new_places = to_device(members[part], device)[columns]
                     cosines[rows], best = torch.cat([cosines[rows], new_cosines], 1).topk(count)
                     places[rows] = torch.cat([places[rows], new_places], 1).gather(1, best)
             found.places[block], found.cosines[block] = places.cpu().numpy(), cosines.cpu().numpy()
@@ -118,7 +118,7 @@ def _most_similar(queries: Tensor, candidates: Tensor, count: int) -> tuple[Tens
 
 
 def _vectors(embeddings: Embeddings, places: slice | Rows) -> Tensor:
-    return to_device(torch.from_numpy(embeddings[places]), choose_device())
+    return to_device(embeddings[places], choose_device())
 
 
 def _grouped(labels: Rows, count: int) -> list[Rows]:

@@ -29,8 +29,7 @@ class Batch:
         """These rows, in this order."""
         numbers = np.asarray(rows, np.int64)
         lengths = self.lengths[numbers]
-        moves = self.lengths.cumsum()[numbers] - lengths.cumsum()
-        tokens = self._on_device(np.arange(lengths.sum()) + np.repeat(moves, lengths))
+        tokens = self._on_device(spans(self.lengths.cumsum()[numbers] - lengths, lengths))
         all_layers = None if self.all_layers is None else self.all_layers.index_select(0, tokens)
         return Batch(self.states.index_select(0, tokens), lengths, self.layer, all_layers)
 
@@ -41,7 +40,12 @@ class Batch:
         return states.view(*places.shape, self.states.shape[1]), self._on_device(is_token)
 
     def _on_device(self, values: NDArray[Any]) -> Tensor:
-        return to_device(torch.from_numpy(values), self.states.device)
+        return to_device(values, self.states.device)
+
+
+def spans(starts: NDArray[np.integer], lengths: NDArray[np.integer]) -> NDArray[np.int64]:
+    """The ranges with these starts and lengths, end to end."""
+    return np.arange(lengths.sum()) + (starts - (lengths.cumsum() - lengths)).repeat(lengths)
 
 
 def padded_places(lengths: Lengths, multiple: int = 1) -> tuple[Lengths, NDArray[np.bool_]]:

@@ -1,8 +1,13 @@
-"""Settings that libraries take only from the environment."""
+"""Settings that libraries and launchers pass only through the environment."""
 
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+
+def is_first_process() -> bool:
+    """By the launcher's word, so it needs no torch and holds before the processes have joined."""
+    return os.environ.get("RANK", "0") == "0"
 
 
 @contextmanager

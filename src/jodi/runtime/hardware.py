@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from numpy.typing import NDArray
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from jodi.errors import JodiError
@@ -102,9 +103,10 @@ def running_model(device: torch.device, precision: str) -> Iterator[None]:
         yield
 
 
-def to_device(values: torch.Tensor, device: torch.device) -> torch.Tensor:
+def to_device(values: torch.Tensor | NDArray[Any], device: torch.device) -> torch.Tensor:
     """From pinned memory, so that the host need not wait for the GPU's queue."""
-    return values.pin_memory().to(device, non_blocking=True) if device.type == "cuda" else values.to(device)
+    tensor = values if isinstance(values, torch.Tensor) else torch.from_numpy(values)
+    return tensor.pin_memory().to(device, non_blocking=True) if device.type == "cuda" else tensor.to(device)
 
 
 def use_all_cores() -> None:

@@ -58,7 +58,7 @@ class PaddedAttention:
         # The fused kernel wants a mask whose rows are aligned.
         places, is_token = padded_places(lengths, multiple=8)
         self._places, self._tokens, self._mask = (
-            to_device(torch.from_numpy(values), device)
+            to_device(values, device)
             for values in (places.ravel(), np.flatnonzero(is_token), is_token[:, None, None])
         )
 

@@ -9,7 +9,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from jodi.runtime.batching import Batch, TokenRows, probe_rows
+from jodi.runtime.batching import Batch, TokenRows, probe_rows, spans
 from jodi.runtime.fast import require_close
 from jodi.runtime.fast.attention import attention_for
 from jodi.runtime.fast.layers import WeightLookup, frozen_layer, frozen_norm
@@ -55,7 +55,7 @@ class FrozenEncoder:
     def embed(self, rows: TokenRows) -> Batch:
         lengths = np.fromiter(map(len, rows), np.int64, len(rows))
         ids = np.concatenate(rows, dtype=np.int64, casting="unsafe")
-        positions = np.arange(len(ids)) - np.repeat(lengths.cumsum() - lengths, lengths)
+        positions = spans(np.zeros_like(lengths), lengths)
         if lengths.max() > self.window or ids.max() >= self._vocabulary_size:
             raise ValueError(f"Rows may have {self.window} tokens, with ids below {self._vocabulary_size}.")
         with torch.inference_mode():
@@ -78,7 +78,7 @@ class FrozenEncoder:
 
 
 def _rows_of(table: Tensor, numbers: NDArray[np.int64]) -> Tensor:
-    return table.index_select(0, to_device(torch.from_numpy(numbers), table.device))
+    return table.index_select(0, to_device(numbers, table.device))
 
 
 def _stock_first_layer(weights: WeightLookup, config: Mapping[str, Any]) -> nn.Module:

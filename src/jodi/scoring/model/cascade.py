@@ -79,7 +79,7 @@ class Cascade:
                 Padding.of(encoding.lengths, places + side, device, sides[side].width) for side in (0, 1)
             ]
             finding = stage(stage.read(encoding.states(layer)), paddings, evidence, hidden)
-            numbers_agree = to_device(torch.from_numpy(inputs.numbers_agree[rows]), device)
+            numbers_agree = to_device(inputs.numbers_agree[rows], device)
             finding = finding.without_fault("number", numbers_agree)
             verdicts = finding.true.cpu().numpy() + offsets[:, number]
             say = (
@@ -94,7 +94,7 @@ class Cascade:
                 return
             rows, offsets, undecided = rows[staying], offsets[staying], (undecided * (1 - say))[staying]
             encoding.keep((say < 1).repeat(2))
-            on_device = to_device(torch.from_numpy(staying), device)
+            on_device = to_device(staying, device)
             evidence, hidden = (
                 Evidence(*(each[on_device] for each in evidence)),
                 [each[on_device] for each in finding.hidden],
@@ -122,7 +122,7 @@ def _suspects(
     inputs: Inputs, words: list[NDArray[np.int64]], rows: Places, places: Places, finding: Finding
 ) -> Iterator[tuple[int, Suspect]]:
     """Only these pairs' doubts leave the device. A word is as doubtful as its most doubtful token."""
-    chosen = to_device(torch.from_numpy(places), finding.true.device)
+    chosen = to_device(places, finding.true.device)
     faults = finding.faults[chosen].argmax(1).tolist()
     doubts = [side[chosen].sigmoid().cpu().numpy() for side in finding.doubts]
 

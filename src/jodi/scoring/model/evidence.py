@@ -53,10 +53,7 @@ class LinkTable:
         english, indic = (torch.nn.functional.pad(stems.long(), (0, 1)) for stems in (english, indic))
         links = self._values.new_zeros(*english.shape, indic.shape[1])
         if salts.any():
-            rows, salt = (
-                to_device(torch.from_numpy(each), links.device)
-                for each in (salts.nonzero()[0], salts[salts != 0])
-            )
+            rows, salt = (to_device(each, links.device) for each in (salts.nonzero()[0], salts[salts != 0]))
             keys = english[rows, :, None] << 32 | (indic[rows] ^ salt[:, None])[:, None]
             places = torch.searchsorted(self._keys, keys, right=True) - 1
             links[rows] = self._values[places] * (self._keys[places] == keys)
@@ -100,7 +97,7 @@ class Padding(NamedTuple):
         steps = np.arange(width or -(-lengths[sentences].max() // _WIDTH_STEP) * _WIDTH_STEP)
         present = steps < lengths[sentences, None]
         places = ((lengths.cumsum() - lengths)[sentences, None] + steps) * present
-        return cls(to_device(torch.from_numpy(places), device), to_device(torch.from_numpy(present), device))
+        return cls(to_device(places, device), to_device(present, device))
 
     @property
     def width(self) -> int:
